@@ -1,0 +1,54 @@
+import type { Belief } from "../belief/belief.ts";
+import type { Draft, Reading } from "../board/board.ts";
+import type { Question } from "../tasks/question.ts";
+import type { Identity } from "./agent.ts";
+
+/** What the swarm's rules tell one agent before a question. */
+export interface Notice {
+  /** Sentences for a live agent's prompt. */
+  lines: readonly string[];
+  /** Whether it is offered the choice to give no belief. */
+  mayAbstain: boolean;
+  /** The same standing as numbers, such as its balance, for agents that have no prompt. */
+  standing: Readonly<Record<string, number>>;
+}
+
+/** All that an agent can see on one turn. In round 1 it holds nothing from any other agent. */
+export interface View {
+  question: Pick<Question, "id" | "text" | "options" | "topic">;
+  /** The question's place in the run, from 0. */
+  position: number;
+  /** From 1, the sealed round. Free answers are proposed in round 0. */
+  round: number;
+  /** Nobody reads what is posted in the last round. */
+  isLastRound: boolean;
+  /** The agent's own latest belief about this question. */
+  previous?: Belief;
+  board: Reading;
+  notice?: Notice;
+}
+
+/** What the replies behind a turn amount to on the ledger. */
+export interface Receipt {
+  calls: number;
+  /** A hash of what the model said, which ties the ledger to the journal. */
+  digest?: string;
+}
+
+export type Turn = Receipt &
+  (
+    | { kind: "report"; belief: Belief; draft?: Draft }
+    /** Refused, truncated or unreadable. It is left out of the pool, and scored for the agent as the uniform belief. */
+    | { kind: "failed"; reason: string }
+    /** The agent chose to give no belief, or has none on record. It is neither pooled nor scored. */
+    | { kind: "absent" }
+  );
+
+export type Proposal = Receipt & { answer?: string; failure?: string };
+
+/** The loop's only seam: a prompted model, a recording, a simulation or a whole swarm stands behind it. */
+export interface Respondent {
+  respond(agent: Identity, view: View): Turn | Promise<Turn>;
+  /** Proposes an answer to a question that has no options. */
+  propose?(agent: Identity, view: View): Proposal | Promise<Proposal>;
+}

@@ -1,0 +1,32 @@
+import { createReadStream, readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { messageOf, UserError } from "./errors.ts";
+
+/** A path inside this package, such as `prompts`. */
+export function bundledPath(path: string): string {
+  return fileURLToPath(new URL(`../../${path}`, import.meta.url));
+}
+
+/** The bytes of a file that the user named. */
+export function readBytes(path: string): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    throw new UserError(`Cannot read ${path} (${messageOf(error)}). Check the path.`, { cause: error });
+  }
+}
+
+/** The text of a file that the user named, without its byte order mark. */
+export function readText(path: string): string {
+  const bytes = readBytes(path);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch (error) {
+    throw new UserError(`${path} is not UTF-8 text. Save it as UTF-8.`, { cause: error });
+  }
+}
+
+export function readLines(path: string): AsyncIterable<string> {
+  return createInterface({ input: createReadStream(path, { highWaterMark: 1 << 20 }), crlfDelay: Infinity });
+}

@@ -1,0 +1,21 @@
+export function sum(values: readonly number[]): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
+
+/** The mean of `count` things that add up to `total`. A mean over nothing is null, never 0. */
+export function ratio(total: number, count: number): number | null {
+  return count > 0 ? total / count : null;
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(high, Math.max(low, value));
+}
+
+/** 0, 1, ..., count - 1. */
+export function range(count: number): number[] {
+  const indices: number[] = [];
+  for (let index = 0; index < count; index++) indices.push(index);
+  return indices;
+}

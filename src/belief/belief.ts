@@ -1,0 +1,41 @@
+import { sum } from "../base/numbers.ts";
+
+/** A probability for each option of a question, in the task's own order. */
+export type Belief = readonly number[];
+
+/** Real models state exact zeros on the truth, so every logarithm of a belief is taken above this floor. */
+export const FLOOR = 1e-4;
+
+export function flooredLog(probability: number): number {
+  return Math.log(Math.max(probability, FLOOR));
+}
+
+export function uniform(optionCount: number): number[] {
+  return new Array<number>(optionCount).fill(1 / optionCount);
+}
+
+/** Scales weights, of which at least one is positive, to add up to 1. */
+export function normalize(weights: readonly number[]): number[] {
+  const total = sum(weights);
+  return weights.map((weight) => weight / total);
+}
+
+export function softmax(logits: readonly number[]): number[] {
+  const top = Math.max(...logits);
+  return normalize(logits.map((logit) => Math.exp(logit - top)));
+}
+
+/** One vote, shared by the options that tie for the top. */
+export function ballot(belief: Belief): number[] {
+  const top = Math.max(...belief) - 1e-12;
+  return normalize(belief.map((probability) => (probability >= top ? 1 : 0)));
+}
+
+export function topOption(belief: Belief): number {
+  return belief.indexOf(Math.max(...belief));
+}
+
+/** In bits. */
+export function entropy(belief: Belief): number {
+  return sum(belief.map((probability) => (probability > 0 ? -probability * Math.log2(probability) : 0)));
+}

@@ -1,0 +1,28 @@
+import type { RunResult } from "../experiments/execute.ts";
+import type { Summary } from "../report/summary.ts";
+import { agentsBlock } from "./blocks/agents.ts";
+import { scoresBlock } from "./blocks/scores.ts";
+import { counted, dollars, wrapped } from "./text.ts";
+
+function countsBlock(summary: Summary): string {
+  const { questions, graded, unanswered, freeAnswer, skippedRows, calls, failedCalls, costUsd, unpricedCalls } =
+    summary;
+  const cost = dollars(costUsd) + (unpricedCalls > 0 ? ` and ${counted(unpricedCalls, "call")} of unknown price` : "");
+  const sentences = [
+    `${counted(questions, "question")}, ${counted(calls, "call")} (${failedCalls} failed), ${cost}.`,
+    !summary.finished && "The run is unfinished.",
+    graded < questions && `Not graded, for want of an answer: ${questions - graded}.`,
+    unanswered > 0 && `No belief reached the pool on ${counted(unanswered, "question")}.`,
+    skippedRows > 0 && `${counted(skippedRows, "broken row")} skipped.`,
+    freeAnswer > 0 && "On free answers, log-loss depends on what the agents proposed.",
+  ];
+  return wrapped(sentences.filter(Boolean).join(" "));
+}
+
+/** Each gives a paragraph of the closing text, or nothing where the run has nothing to show. */
+const blocks: ((summary: Summary) => string | undefined)[] = [countsBlock, scoresBlock, agentsBlock];
+
+export function printRun({ dir, summary }: RunResult, { json }: { json?: boolean }): void {
+  const text = (): string => [...blocks.flatMap((block) => block(summary) || []), `Run folder: ${dir}`].join("\n\n");
+  console.log(json ? JSON.stringify(summary, null, 2) : text());
+}

@@ -1,0 +1,52 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { RunOptions } from "../experiments/run.ts";
+
+/** The flags that `run`, `compare` and `sweep` share. */
+export interface RunFlags {
+  swarm?: string;
+  model?: string[];
+  agents?: number;
+  rounds?: number;
+  limit?: number;
+  seed?: number;
+  concurrency?: number;
+  set?: string[];
+  out?: string;
+  json?: boolean;
+}
+
+export function numeric(text: string): number {
+  if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError("Give a number.");
+  return Number(text);
+}
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Ends a command's help with examples. */
+export function withExamples(command: Command, ...examples: string[]): Command {
+  return command.addHelpText("after", `\nExample:\n${examples.map((example) => `  ${example}`).join("\n")}`);
+}
+
+export function withRunFlags(command: Command): Command {
+  return command
+    .argument("<task>", "a file, a folder of files, or a generator")
+    .option("--swarm <file>", "a swarm file (YAML)")
+    .option("--model <spec>", "openai:ID, anthropic:ID, local:PATH or sim:noisy; repeatable", repeatable)
+    .option("--agents <n>", "founders to deal over the models and priors", numeric)
+    .option("--rounds <r>", "rounds a question; 1 is sealed beliefs alone", numeric)
+    .option("--limit <n>", "how many questions to ask", numeric)
+    .option("--seed <s>", "fixes every random draw", numeric)
+    .option("--concurrency <c>", "calls in flight to each provider", numeric)
+    .option("--set <key=value>", "override any key of the swarm file; repeatable", repeatable)
+    .option("--out <dir>", "a new folder for the results")
+    .option("--json", "print the results as JSON");
+}
+
+export async function runOptionsOf(task: string, flags: RunFlags): Promise<RunOptions> {
+  const { merged, parseAssignment } = await import("../experiments/swarm-file.ts");
+  const { swarm, out, model: models, agents, rounds, limit, seed, concurrency, set = [] } = flags;
+  const settings = set.map(parseAssignment).reduce(merged, { models, agents, rounds, limit, seed, concurrency });
+  return { task, swarm, out, settings };
+}

@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { RunStopped, UserError } from "../base/errors.ts";
+import { exportCommand } from "./commands/export.ts";
+import { runCommand } from "./commands/run.ts";
+
+// A command imports its work only when it runs, which keeps --help quick.
+const commands = [runCommand, exportCommand];
+
+function exitCodeOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  const isExpected = error instanceof UserError || error instanceof RunStopped;
+  console.error(isExpected ? `credence: ${error.message}` : error);
+  return error instanceof UserError ? 2 : 1;
+}
+
+const { description, version } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
+const program = new Command("credence")
+  .description(description)
+  .version(version)
+  .addHelpText("after", "\nExample:\n  credence run tasks/everyday.jsonl --model sim:noisy")
+  .exitOverride()
+  .hook("preAction", async () => {
+    (await import("dotenv")).config({ quiet: true });
+  });
+for (const define of commands) define(program);
+
+// A reader that has seen enough, such as `head`, is no error.
+process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === "EPIPE" ? 0 : exitCodeOf(error)),
+);
+await program.parseAsync().catch((error) => {
+  process.exitCode = exitCodeOf(error);
+});

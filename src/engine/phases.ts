@@ -1,0 +1,45 @@
+import type { Agent } from "../agents/agent.ts";
+import { hashOf } from "../base/hash.ts";
+import { createOracle } from "../tasks/oracle.ts";
+import { questionOf, type TaskRow } from "../tasks/task.ts";
+import type { LedgerEvent, Phase } from "./events.ts";
+import { answerQuestions } from "./loop.ts";
+import type { Settings } from "./settings.ts";
+import type { Swarm } from "./swarm.ts";
+
+/** Makes a swarm of these agents whose pool, trust and levers have learned nothing yet. */
+export type Muster = (agents: readonly Agent[], settings: Settings) => Swarm;
+
+/** All that decides a run, given the replies. */
+export interface Plan {
+  settings: Settings;
+  founders: readonly Agent[];
+  /** In the order in which they are asked. */
+  rows: readonly TaskRow[];
+}
+
+export function taskHash(rows: readonly TaskRow[]): string {
+  return hashOf(rows.map(hashOf));
+}
+
+/** Every event of a run, in order. Returns the swarm that the main phase trained. */
+export async function* runEvents(
+  { settings, founders, rows }: Plan,
+  muster: Muster,
+): AsyncGenerator<LedgerEvent, Swarm> {
+  const oracle = createOracle(rows);
+
+  async function* phase(name: Phase, swarm: Swarm, part: readonly TaskRow[]): AsyncGenerator<LedgerEvent> {
+    const snapshot = (): Agent[] => swarm.population.living().map((agent) => ({ ...agent }));
+    yield { type: "phase", phase: name, agents: snapshot() };
+    yield* answerQuestions(swarm, part.map(questionOf), oracle);
+    yield { type: "survivors", agents: snapshot() };
+  }
+
+  const { seed } = settings;
+  yield { type: "start", seed, questions: rows.length, taskHash: taskHash(rows), answerKey: oracle.commitment };
+  const swarm = muster(founders, settings);
+  yield* phase("main", swarm, rows);
+  yield { type: "end" };
+  return swarm;
+}

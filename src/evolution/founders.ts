@@ -1,0 +1,51 @@
+import type { Agent } from "../agents/agent.ts";
+import { FOUNDER_CALIBRATION } from "../agents/calibration.ts";
+import { founderTraits } from "../agents/noisy.ts";
+import { lookUp } from "../base/collections.ts";
+import { UserError } from "../base/errors.ts";
+import { range } from "../base/numbers.ts";
+import { randomStream } from "../base/random.ts";
+import { type ModelConfig, modelName, splitSpec } from "../models/settings.ts";
+import { STARTING_RATING } from "./ratings.ts";
+import type { EvolutionSettings } from "./settings.ts";
+
+const DEFAULT_FOUNDERS = 6;
+
+type Entry = Exclude<EvolutionSettings["agents"], number | undefined>[number];
+
+/** Deals the founders over the models and the library of priors. `models` holds every model that an agent names. */
+export function dealFounders(
+  { agents, seed, models }: Pick<EvolutionSettings, "agents" | "seed"> & { models: readonly ModelConfig[] },
+  library: Record<string, string>,
+): Agent[] {
+  const isPanel = models.every(({ model }) => splitSpec(model).provider === "panel");
+  const wanted = agents ?? (isPanel ? models.length : Math.max(DEFAULT_FOUNDERS, models.length));
+  const entries: Entry[] = typeof wanted === "number" ? range(wanted).map(() => ({})) : wanted;
+  const priors = Object.values(library);
+
+  const founders = entries.map((entry, index): Agent => {
+    const config =
+      models.find((model) => [modelName(model), model.model].includes(entry.model ?? "")) ??
+      models[index % models.length];
+    const { provider, id: recordedName } = splitSpec(config.model);
+    if (provider === "panel" && !entry.model && index >= models.length) {
+      throw new UserError(`The panel has only ${models.length} recorded agents. Ask for no more than that.`);
+    }
+    const id = entry.id ?? (provider === "panel" ? recordedName : `a${index + 1}`);
+    const hasPrompt = provider !== "panel" && provider !== "sim";
+    const dealtPrior = hasPrompt ? priors[index % priors.length] : "";
+    return {
+      id,
+      model: modelName(config),
+      prior: entry.prior === undefined ? dealtPrior : (lookUp(library, entry.prior) ?? entry.prior),
+      traits: config.model === "sim:noisy" ? founderTraits(randomStream(seed, "traits", id)) : undefined,
+      parents: [],
+      founder: id,
+      generation: 0,
+      calibration: FOUNDER_CALIBRATION,
+      rating: STARTING_RATING,
+    };
+  });
+  if (new Set(founders.map(({ id }) => id)).size < founders.length) throw new UserError("Give each agent its own id.");
+  return founders;
+}

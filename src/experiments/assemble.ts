@@ -1,0 +1,96 @@
+import { createElicitor } from "../agents/elicit.ts";
+import { liveRespondent } from "../agents/live.ts";
+import { noisyRespondent } from "../agents/noisy.ts";
+import { recordedRespondent, recordingsOf } from "../agents/recorded.ts";
+import type { Respondent } from "../agents/respondent.ts";
+import { lookUp } from "../base/collections.ts";
+import { UserError } from "../base/errors.ts";
+import { suggestion } from "../base/suggest.ts";
+import { createForum } from "../board/forum.ts";
+import type { Muster } from "../engine/phases.ts";
+import { createPopulation } from "../evolution/population.ts";
+import { createGovernor } from "../governance/governor.ts";
+import type { Journal } from "../models/journal.ts";
+import type { Model } from "../models/model.ts";
+import { type ModelConfig, modelName, splitSpec } from "../models/settings.ts";
+import type { Line, Switchboard } from "../models/switchboard.ts";
+import type { Pool } from "../pool/pool.ts";
+import { createPool } from "../pool/pools.ts";
+import { createOracle, noisySignals } from "../tasks/oracle.ts";
+import { recordedAgents } from "../tasks/task.ts";
+import type { Prepared } from "./prepare.ts";
+
+/** Parts that a program brings, beside the built-in ones. */
+export interface Extensions {
+  /** Models, by the spec that the settings call them. They are prompted, queued and journalled like any other. */
+  models?: Record<string, Model>;
+  /** Agents that need no prompt, by the spec that the settings call them. */
+  respondents?: Record<string, Respondent>;
+  /** Makes a pool to use in place of the setting `pool`. */
+  pool?: () => Pool;
+}
+
+/** A run's ways to the world outside. */
+export interface Channels {
+  switchboard: Switchboard;
+  journal: Journal;
+  signal: AbortSignal;
+}
+
+/** Connects every model, and checks that it can take this task. It makes no call. */
+export async function assemble(
+  { manifest, rows }: Prepared,
+  channels: Channels,
+  own: Extensions = {},
+): Promise<Muster> {
+  const { settings, prompts } = manifest;
+  const { seed } = settings;
+  const lines = new Map<string, Line>();
+  const recordings = recordingsOf(rows);
+  const recorded = recordedAgents(rows);
+  const simulations: Record<string, () => Respondent> = {
+    "sim:noisy": () => noisyRespondent(noisySignals(createOracle(rows), seed)),
+  };
+
+  async function respondentFor(config: ModelConfig): Promise<Respondent> {
+    const { provider, id } = splitSpec(config.model);
+    const unprompted = lookUp(own.respondents, config.model) ?? lookUp(simulations, config.model)?.();
+    if (unprompted) return unprompted;
+    if (provider === "sim") {
+      throw new UserError(`Unknown model "${config.model}". ${suggestion(config.model, Object.keys(simulations))}`);
+    }
+    if (provider === "panel") {
+      if (recorded.includes(id)) return recordedRespondent(recordings, id);
+      throw new UserError(
+        `The task has no recorded beliefs of "${id}". ${recorded.length ? suggestion(id, recorded) : ""}`,
+      );
+    }
+    const textless = rows.find((row) => !row.question);
+    if (textless)
+      throw new UserError(`Question ${textless.id} has no text for ${config.model}. Run a panel without --model.`);
+    const line = await channels.switchboard.open(config);
+    lines.set(modelName(config), line);
+    return liveRespondent({ line, elicitor: createElicitor(line, config, settings, prompts), prompts, seed });
+  }
+
+  const respondents: Record<string, Respondent> = Object.create(null);
+  for (const config of settings.models) respondents[modelName(config)] = await respondentFor(config);
+
+  const free = rows.find((row) => !row.options);
+  if (free && !Object.values(respondents).some(({ propose }) => propose)) {
+    throw new UserError(`Question ${free.id} has no options, and only a live model can propose answers. Use --model.`);
+  }
+  const respondent: Respondent = {
+    respond: (agent, view) => respondents[agent.model].respond(agent, view),
+    propose: (agent, view) => respondents[agent.model].propose?.(agent, view) ?? { calls: 0 },
+  };
+
+  return (agents, settings) => ({
+    settings,
+    respondent,
+    population: createPopulation(agents, settings, { prompts, lines }),
+    forum: createForum(settings),
+    governor: createGovernor(),
+    pool: own.pool?.() ?? createPool(settings),
+  });
+}

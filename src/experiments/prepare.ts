@@ -1,0 +1,75 @@
+import { resolve } from "node:path";
+import { loadPrompts } from "../agents/prompts.ts";
+import { UserError } from "../base/errors.ts";
+import { FORMAT_VERSION, type Manifest, METHOD_VERSION } from "../engine/folder.ts";
+import { taskHash } from "../engine/phases.ts";
+import type { CheckedSettings, Settings } from "../engine/settings.ts";
+import { dealFounders } from "../evolution/founders.ts";
+import { isBehindApi, type ModelConfig, modelName } from "../models/settings.ts";
+import { loadTask, type TaskSource } from "../tasks/load.ts";
+import { selectRows } from "../tasks/selection.ts";
+import { recordedAgents, type TaskRow } from "../tasks/task.ts";
+
+/** A run that is fully decided, and has made no call. */
+export interface Prepared {
+  manifest: Manifest;
+  rows: TaskRow[];
+}
+
+/** Far enough ahead that slow replies never leave the queue idle. */
+const API_LAG = 64;
+
+/** The listed models and those that agents name. With neither, a panel's recorded agents. */
+function modelsOf({ models, agents }: CheckedSettings, rows: readonly TaskRow[]): ModelConfig[] {
+  const known = new Set(models.flatMap((config) => [config.model, modelName(config)]));
+  const named = new Set(Array.isArray(agents) ? agents.flatMap(({ model }) => model ?? []) : []);
+  const all: ModelConfig[] = [...models, ...[...named].filter((spec) => !known.has(spec)).map((model) => ({ model }))];
+  if (all.length === 0) all.push(...recordedAgents(rows).map((name) => ({ model: `panel:${name}` })));
+  if (all.length === 0) {
+    throw new UserError("Name a model with --model, such as openai:ID, anthropic:ID, local:PATH or sim:noisy.");
+  }
+  const repeated = all.map(modelName).find((name, index, names) => names.indexOf(name) < index);
+  if (repeated) throw new UserError(`Two models are called "${repeated}". List it once, or give each its own "name".`);
+  return all;
+}
+
+/** Reads the task, deals the founders, and fills in the defaults that depend on them. */
+export async function prepare(source: TaskSource, checked: CheckedSettings): Promise<Prepared> {
+  const task = await loadTask(source, checked);
+  const rows = selectRows(task.rows, checked);
+  const prompts = loadPrompts(checked.prompts);
+  const models = modelsOf(checked, task.rows);
+  const founders = dealFounders({ ...checked, models }, prompts.priors);
+
+  const isRecorded = ({ model }: ModelConfig): boolean => model.startsWith("panel:");
+  const neverRevises = models.every((config) => isRecorded(config) || config.model === "sim:noisy");
+  const settings: Settings = {
+    ...checked,
+    models,
+    rounds: checked.rounds ?? (neverRevises ? 1 : 2),
+    lag: checked.lag ?? (models.some(isBehindApi) ? API_LAG : 1),
+    evolution: checked.evolution ?? (models.every(isRecorded) ? "off" : "on"),
+    maxPopulation: checked.maxPopulation ?? 2 * founders.length,
+  };
+  if (settings.maxPopulation < founders.length) {
+    throw new UserError(
+      `maxPopulation is ${settings.maxPopulation}. Raise it to hold the ${founders.length} founders.`,
+    );
+  }
+  const isPath = typeof source === "string" && !source.startsWith("gen:");
+  const manifest: Manifest = {
+    formatVersion: FORMAT_VERSION,
+    methodVersion: METHOD_VERSION,
+    createdAt: new Date().toISOString(),
+    task: {
+      source: isPath ? resolve(source) : typeof source === "string" ? source : undefined,
+      hash: taskHash(rows),
+      questions: rows.length,
+      skipped: task.skipped,
+    },
+    settings,
+    prompts,
+    founders,
+  };
+  return { manifest, rows };
+}

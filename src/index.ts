@@ -1,0 +1,14 @@
+export type { Agent, Identity } from "./agents/agent.ts";
+export type { Respondent, Turn, View } from "./agents/respondent.ts";
+export { RunStopped, UserError } from "./base/errors.ts";
+export type { Belief } from "./belief/belief.ts";
+export type { Score } from "./belief/scores.ts";
+export type { LedgerEvent } from "./engine/events.ts";
+export type { SwarmSettings } from "./engine/settings.ts";
+export type { RunResult } from "./experiments/execute.ts";
+export { type RunOptions, run } from "./experiments/run.ts";
+export type { Model, Reply, Request } from "./models/model.ts";
+export type { Pool, Voice } from "./pool/pool.ts";
+export { exportRun } from "./report/export.ts";
+export type { Summary } from "./report/summary.ts";
+export type { TaskRow } from "./tasks/task.ts";

@@ -1,0 +1,32 @@
+import { type FixedPool, geometricPool, meanPool, productPool, votePool } from "../belief/pools.ts";
+import type { Pool } from "./pool.ts";
+import type { PoolSettings } from "./settings.ts";
+
+function fixed(rule: FixedPool): Pool {
+  return {
+    combine: (voices) => ({
+      belief: rule(
+        voices.map((voice) => voice.belief),
+        voices.map((voice) => voice.weight),
+      ),
+    }),
+  };
+}
+
+/** Keeps the pool defined where every agent that answered is rated 0. */
+const LEAST_RATING = 1e-6;
+
+/** The swarm paper's pool: calibrated reports weighted by rating (Theorem 20.1). */
+const ratingPool: Pool = {
+  combine: (voices) => ({
+    belief: meanPool(
+      voices.map((voice) => voice.calibrated),
+      voices.map((voice) => voice.weight * Math.max(voice.agent.rating, LEAST_RATING)),
+    ),
+  }),
+};
+
+export function createPool(settings: PoolSettings): Pool {
+  if (settings.pool === "rating") return ratingPool;
+  return fixed({ mean: meanPool, geometric: geometricPool, product: productPool, vote: votePool }[settings.pool]);
+}

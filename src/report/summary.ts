@@ -1,0 +1,32 @@
+import type { Manifest } from "../engine/folder.ts";
+import { type Counts, countsSection } from "./counts.ts";
+import { type EvolutionSummary, evolutionSection } from "./evolution.ts";
+import { type Scores, scoresSection } from "./scores.ts";
+import { combined, type Section } from "./section.ts";
+import type { Spending } from "./spending.ts";
+
+/** The part of a summary that follows from the ledger. */
+export interface Findings extends Counts, Scores {
+  skippedRows: number;
+  evolution: EvolutionSummary;
+}
+
+/** `summary.json`. */
+export interface Summary extends Findings, Spending {
+  ledgerHead: string;
+}
+
+export function findingsSection(manifest: Manifest): Section<Findings> {
+  const sections = combined({
+    counts: countsSection(),
+    scores: scoresSection(),
+    evolution: evolutionSection(),
+  });
+  return {
+    ...sections,
+    finish() {
+      const { counts, scores, ...others } = sections.finish();
+      return { ...counts, skippedRows: manifest.task.skipped.length, ...scores, ...others };
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import type { Belief } from "../belief/belief.ts";
+import type { Question } from "./question.ts";
+
+/** One line of the native task format. */
+export interface TaskRow {
+  id: string;
+  question?: string;
+  /** Absent for a free-answer question. */
+  options?: string[];
+  /** An index from 0, or the text of a free answer. Absent where it is not known yet. */
+  answer?: number | string;
+  topic?: string;
+  /** Shares of private facts, one for each agent. */
+  evidence?: string[][];
+  /** Recorded beliefs by agent, which make the task a panel. */
+  beliefs?: Record<string, Belief>;
+}
+
+export interface SkippedRow {
+  /** The file and the line. */
+  place: string;
+  reason: string;
+}
+
+/** Rows as they were read, answers included. The loop gets only their questions, and an oracle. */
+export interface Task {
+  rows: TaskRow[];
+  skipped: SkippedRow[];
+}
+
+export function questionOf(row: TaskRow): Question {
+  return { id: row.id, text: row.question ?? "", options: row.options ?? [], topic: row.topic, evidence: row.evidence };
+}
+
+/** The names of a panel's recorded agents, and none for any other task. */
+export function recordedAgents(rows: readonly TaskRow[]): string[] {
+  const names = new Set<string>();
+  for (const row of rows) for (const name of Object.keys(row.beliefs ?? {})) names.add(name);
+  return [...names];
+}

@@ -1,0 +1,10 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["src/**/*.test.ts"],
+    globalSetup: "src/testing/build.ts",
+    setupFiles: "src/testing/isolate.ts",
+    testTimeout: 60_000,
+  },
+});
