@@ -1,0 +1,57 @@
+import { range, sum } from "../base/numbers.ts";
+
+/** A mean with its 95% interval. The mean needs one value and the interval two; with fewer they are null. */
+export interface Interval {
+  estimate: number | null;
+  low: number | null;
+  high: number | null;
+}
+
+/** P(|T| < t) for Student's t, by the finite series in θ = atan(t / √degrees) (Abramowitz and Stegun, 26.7.3-4). */
+function centralMass(angle: number, degrees: number): number {
+  const isOdd = degrees % 2 === 1;
+  let series = 0;
+  let term = isOdd ? Math.cos(angle) : 1;
+  for (let power = degrees % 2; power <= degrees - 2; power += 2) {
+    series += term;
+    term *= (Math.cos(angle) ** 2 * (power + 1)) / (power + 2);
+  }
+  return isOdd ? (2 / Math.PI) * (angle + Math.sin(angle) * series) : Math.sin(angle) * series;
+}
+
+/** How many standard errors a 95% interval reaches to each side, for whole degrees of freedom. */
+export function criticalValue(degrees: number): number {
+  let [low, high] = [0, Math.PI / 2];
+  while (high - low > 1e-12) {
+    const middle = (low + high) / 2;
+    if (centralMass(middle, degrees) < 0.95) low = middle;
+    else high = middle;
+  }
+  return Math.sqrt(degrees) * Math.tan(low);
+}
+
+/** Student's t interval for the mean of independent values, such as one result for each seed. */
+export function meanInterval(values: readonly number[]): Interval {
+  const count = values.length;
+  const estimate = count > 0 ? sum(values) / count : null;
+  if (estimate === null || count < 2) return { estimate, low: null, high: null };
+  const variance = sum(values.map((value) => (value - estimate) ** 2)) / (count - 1);
+  const reach = criticalValue(count - 1) * Math.sqrt(variance / count);
+  return { estimate, low: estimate - reach, high: estimate + reach };
+}
+
+const BATCHES = 12;
+
+/**
+ * The mean of one difference for each question, given in the order asked. In a run that learns, neighbouring
+ * questions are not independent, so the means of long batches give a second interval, and the wider one stands.
+ */
+export function pairedDifference(differences: readonly number[]): Interval {
+  const plain = meanInterval(differences);
+  if (plain.estimate === null || plain.high === null || differences.length <= BATCHES) return plain;
+  const edge = (batch: number): number => Math.round((batch * differences.length) / BATCHES);
+  const batches = range(BATCHES).map((batch) => differences.slice(edge(batch), edge(batch + 1)));
+  const { low, high } = meanInterval(batches.map((batch) => sum(batch) / batch.length));
+  const reach = Math.max(plain.high - plain.estimate, (Number(high) - Number(low)) / 2);
+  return { estimate: plain.estimate, low: plain.estimate - reach, high: plain.estimate + reach };
+}
