@@ -1,4 +1,6 @@
 import { createReadStream, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { messageOf, UserError } from "./errors.ts";
@@ -6,6 +8,11 @@ import { messageOf, UserError } from "./errors.ts";
 /** A path inside this package, such as `prompts`. */
 export function bundledPath(path: string): string {
   return fileURLToPath(new URL(`../../${path}`, import.meta.url));
+}
+
+/** A path among the things that are kept from run to run, and can be got again. */
+export function cachePath(path: string): string {
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "credence", path);
 }
 
 /** The bytes of a file that the user named. */

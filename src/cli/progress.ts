@@ -1,9 +1,8 @@
+import { progressBar } from "../base/bar.ts";
 import { ratio } from "../base/numbers.ts";
 import type { LedgerEvent } from "../engine/events.ts";
 import type { Spending } from "../report/spending.ts";
 import { counted, dollars, figure } from "./text.ts";
-
-const BAR_WIDTH = 14;
 
 function duration(ms: number): string {
   const seconds = Math.round(ms / 1000);
@@ -20,11 +19,11 @@ export async function withProgress<Result>(
 
   function line(costUsd: number): string {
     const { total, done, graded, loss, calls, startedAt } = seen;
-    const filled = Math.floor((BAR_WIDTH * done) / total);
     const left = done > 0 ? `${duration(((performance.now() - startedAt) / done) * (total - done))} left` : "";
-    const bar = "█".repeat(filled).padEnd(BAR_WIDTH, "░");
-    const loses = `${figure(ratio(loss, graded))} bits`;
-    return [`${bar} ${done}/${total}`, loses, counted(calls, "call"), dollars(costUsd), left].join("  ");
+    const bits = `${figure(ratio(loss, graded))} bits`;
+    return [`${progressBar(done / total)} ${done}/${total}`, bits, counted(calls, "call"), dollars(costUsd), left].join(
+      "  ",
+    );
   }
 
   function onEvent(event: LedgerEvent, { costUsd }: Spending): void {

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, join } from "node:path";
+import { progressBar } from "../../base/bar.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
+import { cachePath } from "../../base/files.ts";
 
 export type LlamaLibrary = typeof import("node-llama-cpp");
 
@@ -15,14 +16,27 @@ export async function llamaLibrary(): Promise<LlamaLibrary> {
   }
 }
 
+/** The library's own bar writes to standard output, which is for results. */
+function downloadProgress(name: string): (status: { totalSize: number; downloadedSize: number }) => void {
+  const { isTTY } = process.stderr;
+  let shown = -1;
+  return ({ totalSize, downloadedSize }) => {
+    const done = totalSize > 0 ? downloadedSize / totalSize : 0;
+    const step = Math.floor(done * (isTTY ? 100 : 5));
+    if (step === shown) return;
+    shown = step;
+    const line = `${progressBar(done)} ${Math.floor(100 * done)}% of ${Math.round(totalSize / 1e6)} MB  ${name}`;
+    process.stderr.write(isTTY && done < 1 ? `${line}\r` : `${line}\n`);
+  };
+}
+
 /** The path of a GGUF file. One named `hf:USER/REPO/FILE` is downloaded on first use. */
 export async function weightsPath(id: string): Promise<string> {
   if (!id.startsWith("hf:")) {
     if (!existsSync(id)) throw new UserError(`There is no model file at ${id}. Give the path of a GGUF file.`);
     return id;
   }
-  const directory = process.env.CREDENCE_MODELS || join(homedir(), ".cache", "credence", "models");
-  const folder = join(directory, ...id.slice("hf:".length).split("/").slice(0, 2));
+  const folder = join(cachePath("models"), ...id.slice("hf:".length).split("/").slice(0, 2));
   const path = join(folder, basename(id));
   if (existsSync(path)) return path;
   const { createModelDownloader } = await llamaLibrary();
@@ -31,13 +45,13 @@ export async function weightsPath(id: string): Promise<string> {
       modelUri: id,
       dirPath: folder,
       fileName: basename(id),
-      showCliProgress: process.stdout.isTTY,
+      onProgress: downloadProgress(basename(id)),
     });
     return await downloader.download();
   } catch (error) {
     throw new UserError(
       `Could not download ${id} (${messageOf(error)}).\nSave the file as ${path}, or use --model local:PATH.\n` +
-        "Simulated agents work offline: npm start -- --model sim:noisy",
+        "Simulated agents work offline: --model sim:noisy (npm start -- --model sim:noisy).",
       { cause: error },
     );
   }
