@@ -1,12 +1,17 @@
+import { hashOf } from "../base/hash.ts";
 import { randomStream } from "../base/random.ts";
-import { type Belief, topOption } from "../belief/belief.ts";
+import { normalize, topOption } from "../belief/belief.ts";
+import type { Query } from "../board/board.ts";
+import type { Request } from "../models/model.ts";
 import type { Line } from "../models/switchboard.ts";
 import type { Identity } from "./agent.ts";
-import type { Elicitor } from "./elicit.ts";
+import { draftOf, fieldsOf, querySchema, valueIn } from "./draft.ts";
+import { type Elicitor, objectSchema, receiptOf } from "./elicit.ts";
 import { inTaskOrder, type Lineup, lineUp } from "./lineup.ts";
 import { type Prompts, render } from "./prompts.ts";
 import { propose } from "./propose.ts";
-import type { Respondent, View } from "./respondent.ts";
+import type { Receipt, Respondent, Turn, View } from "./respondent.ts";
+import { quoted, valuesOf } from "./view-text.ts";
 
 export interface LiveParts {
   line: Line;
@@ -15,56 +20,81 @@ export interface LiveParts {
   seed: number;
 }
 
-/** Letters mean nothing between agents, so a belief is told by the text of its top option. */
-function opinionOf(belief: Belief, options: readonly string[]): object {
-  const top = topOption(belief);
-  return { choice: JSON.stringify(options[top]), percent: Math.round(100 * belief[top]) };
-}
+/** Providers give the probabilities of 20 labels at most. */
+const MOST_CHOICES = 20;
 
-function promptOf(prompts: Prompts, agent: Identity, view: View, lineup: Lineup): { system: string; user: string } {
-  const { question, board, notice } = view;
-  // As JSON, a post stays on one line and inside its quotation marks, whatever its text.
-  const posts = board.posts.map(({ author, belief, argument }) => ({
-    author,
-    opinion: belief && opinionOf(belief, question.options),
-    argument: argument && JSON.stringify(argument),
-  }));
-  return {
-    system: render(prompts, "system", { prior: agent.prior }),
-    user: render(prompts, "question", {
-      question: question.text,
-      options: lineup,
-      evidence: board.evidence,
-      posts,
-      notices: notice?.lines,
-    }),
-  };
+function labelAfter(lineup: Lineup): string {
+  return lineUp([...lineup.map(() => ""), ""], () => 0)[lineup.length].label;
 }
 
 /** A model with a prior in its prompt. */
 export function liveRespondent({ line, elicitor, prompts, seed }: LiveParts): Respondent {
+  function requestOf(agent: Identity, view: View, purpose: string, template: string, values: object = {}) {
+    return {
+      caller: { agent: agent.id, question: view.question.id, round: view.round, purpose },
+      position: view.position,
+      system: render(prompts, "system", { prior: agent.prior }),
+      user: render(prompts, template, { ...valuesOf(view), ...values }),
+    } satisfies Omit<Request, "format">;
+  }
+
+  async function believe(agent: Identity, view: View): Promise<Turn> {
+    const { question, round, notice } = view;
+    const lineup = lineUp(question.options, randomStream(seed, "options", question.id, agent.id));
+    const fields = fieldsOf(view);
+    // Where a reply is one letter, to abstain is one more option.
+    const abstention = notice?.mayAbstain && !elicitor.carriesFields ? [{ label: labelAfter(lineup) }] : [];
+    const asks = elicitor.carriesFields ? fields : {};
+    const elicited = await elicitor.elicit({
+      ...requestOf(agent, view, "belief", "question", { options: lineup, abstention, asks }),
+      labels: [...lineup, ...abstention].map(({ label }) => label),
+      fields,
+    });
+    const { calls, digest } = elicited;
+    if (elicited.failure !== undefined) return { kind: "failed", reason: elicited.failure, calls, digest };
+
+    const { probabilities, fields: said } = elicited;
+    const declines = said?.abstain === true || topOption(probabilities) === lineup.length;
+    if (notice?.mayAbstain && declines) return { kind: "absent", calls, digest };
+    const belief = inTaskOrder(lineup, abstention.length > 0 ? normalize(probabilities.slice(0, -1)) : probabilities);
+    return { kind: "report", belief, draft: said && draftOf(said, round), calls, digest };
+  }
+
+  async function chooseQuery(agent: Identity, view: View, choices: Query[]): Promise<Receipt & { query?: Query }> {
+    if (choices.length === 1) return { calls: 0, query: choices[0] };
+    const texts = choices.map(({ tool, input }) => `${tool} ${quoted(input)}`);
+    const queries = lineUp(texts, randomStream(seed, "queries", view.question.id, agent.id));
+    const elicited = await elicitor.elicit({
+      ...requestOf(agent, view, "query", "choose-query", { queries }),
+      labels: queries.map(({ label }) => label),
+    });
+    if (elicited.failure !== undefined) return elicited;
+    return { ...elicited, query: choices[topOption(inTaskOrder(queries, elicited.probabilities))] };
+  }
+
+  async function writeQuery(agent: Identity, view: View): Promise<Receipt & { query?: Query }> {
+    const format = { kind: "json", schema: objectSchema({ query: querySchema(view.board.tools) }) } as const;
+    const reply = await line({ ...requestOf(agent, view, "query", "write-query"), format });
+    return { ...receiptOf([reply]), query: draftOf(valueIn(reply.text), view.round).query };
+  }
+
   return {
     async respond(agent, view) {
-      const { question, round, position } = view;
-      const lineup = lineUp(question.options, randomStream(seed, "options", question.id, agent.id));
-      const elicited = await elicitor.elicit({
-        caller: { agent: agent.id, question: question.id, round, purpose: "belief" },
-        position,
-        ...promptOf(prompts, agent, view, lineup),
-        labels: lineup.map(({ label }) => label),
-        fields: { explanation: { type: "string" } },
-      });
-      const { calls, digest } = elicited;
-      if (elicited.failure !== undefined) return { kind: "failed", reason: elicited.failure, calls, digest };
-      const argument = elicited.fields?.explanation;
-      const draft = typeof argument === "string" ? { argument } : undefined;
-      return { kind: "report", belief: inTaskOrder(lineup, elicited.probabilities), draft, calls, digest };
+      const turn = await believe(agent, view);
+      const { tools } = view.board;
+      if (elicitor.carriesFields || tools.length === 0 || turn.kind !== "report") return turn;
+
+      // A reply of one letter has no room for a query, which takes a call of its own.
+      const choices = tools.flatMap(({ name, choices = [] }) => choices.map((input) => ({ tool: name, input })));
+      const areListed = tools.every(({ choices }) => choices) && choices.length <= MOST_CHOICES;
+      const { query, calls, digest } = await (areListed ? chooseQuery(agent, view, choices) : writeQuery(agent, view));
+      return {
+        ...turn,
+        draft: { query },
+        calls: turn.calls + calls,
+        digest: hashOf([turn.digest, digest]).slice(0, 16),
+      };
     },
-    propose: (agent, view) =>
-      propose(line, prompts, {
-        caller: { agent: agent.id, question: view.question.id, round: view.round, purpose: "proposal" },
-        position: view.position,
-        ...promptOf(prompts, agent, view, []),
-      }),
+    propose: (agent, view) => propose(line, prompts, requestOf(agent, view, "proposal", "question")),
   };
 }

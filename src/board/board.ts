@@ -1,8 +1,27 @@
 import type { Belief } from "../belief/belief.ts";
 
-/** What an agent wants to say, beside its belief. */
+/** The four arrows of semantic spacetime (Promises, III-Q). */
+export const RELATIONS = ["leads to", "contains", "expresses", "resembles"] as const;
+
+/** An arrow from a post to an earlier one that its author has read. */
+export interface Link {
+  relation: (typeof RELATIONS)[number];
+  author: string;
+  round: number;
+}
+
+export interface Query {
+  tool: string;
+  input: unknown;
+}
+
+/** What an agent wants to say and do, beside giving its belief. */
 export interface Draft {
   argument?: string;
+  /** Words from the facts that it holds. The board checks each. */
+  quotations?: readonly string[];
+  links?: readonly Link[];
+  query?: Query;
 }
 
 /** One agent's turn, as the board takes it. */
@@ -12,23 +31,74 @@ export interface Contribution {
   draft?: Draft;
 }
 
-/** The board names the author, so that no post can pose as another's. */
+export interface Quotation {
+  text: string;
+  /** Whether its author holds it. One that fails the check reaches no reader. */
+  verified: boolean;
+}
+
+/** Evidence (the quotations) and an opinion (the rest). The board names the author, so no post can pose as another's. */
 export interface Post {
   author: string;
   round: number;
+  quotations?: readonly Quotation[];
   belief?: Belief;
   argument?: string;
+  links?: readonly Link[];
+}
+
+/** A checked fact or a tool's vetted summary, and the agent that passed it on. */
+export interface Testimony {
+  kind: "evidence" | "result";
+  text: string;
+  author: string;
+  round: number;
+}
+
+/** A tool that an agent may query on this turn. */
+export interface ToolOffer {
+  name: string;
+  description: string;
+  /** The JSON Schema of its input. */
+  schema: Record<string, unknown>;
+  /** Every input that it takes, where they can be listed. */
+  choices?: readonly unknown[];
+}
+
+/** A raw result, which only the caller sees. */
+export interface Observation extends Query {
+  result?: string;
+  error?: string;
 }
 
 /** All that one agent may see of the board. */
 export interface Reading {
   /** Its own private facts. */
   evidence: readonly string[];
+  /** All that others have shared with it so far, each fact once. */
+  testimony: readonly Testimony[];
+  /** The opinions of the round before that reached it. Their evidence is in `testimony`. */
   posts: readonly Post[];
+  observations: readonly Observation[];
+  tools: readonly ToolOffer[];
+  /** Whether it is left to the agent to quote its facts. */
+  wantsQuotations: boolean;
 }
 
-/** Says which of one round's posts reach the board. */
-export type Gate = (offered: readonly Post[]) => readonly boolean[];
+export const EMPTY_READING: Reading = {
+  evidence: [],
+  testimony: [],
+  posts: [],
+  observations: [],
+  tools: [],
+  wantsQuotations: false,
+};
+
+/** The whole post, none of it, or `evidence`: its verified quotations and its author's tool results, but no opinion. */
+export type Admission = boolean | "evidence";
+
+/** Says how much of each of one round's posts reaches the board. A post may have evidence and no belief. */
+export type Gate = (offered: readonly Post[]) => readonly Admission[];
 
 /** What the ledger keeps of one question's board. */
 export interface BoardRecord {

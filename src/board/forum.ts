@@ -1,7 +1,7 @@
 import { range } from "../base/numbers.ts";
 import { randomStream, shuffled } from "../base/random.ts";
 import type { Question } from "../tasks/question.ts";
-import type { Board, Gate, Post } from "./board.ts";
+import { type Board, EMPTY_READING, type Gate, type Post } from "./board.ts";
 import type { BoardSettings } from "./settings.ts";
 
 /** What lasts from one question's board to the next. */
@@ -32,7 +32,11 @@ export function createForum(settings: BoardSettings): Forum {
       const posts: Post[] = [];
       let latest: Post[] = [];
       return {
-        read: (agent) => ({ evidence: hands.get(agent) ?? [], posts: latest.filter((post) => post.author !== agent) }),
+        read: (agent) => ({
+          ...EMPTY_READING,
+          evidence: hands.get(agent) ?? [],
+          posts: latest.filter((post) => post.author !== agent),
+        }),
         async post(round, contributions) {
           const offered = contributions
             .filter(({ belief }) => belief)
@@ -43,7 +47,7 @@ export function createForum(settings: BoardSettings): Forum {
               argument: draft?.argument?.slice(0, LONGEST_ARGUMENT),
             }));
           const admitted = gate(offered);
-          latest = offered.filter((_, index) => admitted[index]);
+          latest = offered.filter((_, index) => admitted[index] === true);
           posts.push(...latest);
         },
         isSettled: () => false,
