@@ -1,5 +1,7 @@
 import type { Belief } from "../belief/belief.ts";
 import type { Question } from "./question.ts";
+import type { TaskTool } from "./task-tools.ts";
+import type { World } from "./world.ts";
 
 /** One line of the native task format. */
 export interface TaskRow {
@@ -12,6 +14,9 @@ export interface TaskRow {
   topic?: string;
   /** Shares of private facts, one for each agent. */
   evidence?: string[][];
+  tools?: TaskTool[];
+  /** The likelihoods of facts and results, from which the exact posterior follows. */
+  world?: World;
   /** Recorded beliefs by agent, which make the task a panel. */
   beliefs?: Record<string, Belief>;
 }
@@ -29,7 +34,8 @@ export interface Task {
 }
 
 export function questionOf(row: TaskRow): Question {
-  return { id: row.id, text: row.question ?? "", options: row.options ?? [], topic: row.topic, evidence: row.evidence };
+  const { id, question: text = "", options = [], topic, evidence, tools, world } = row;
+  return { id, text, options, topic, evidence, tools, world };
 }
 
 /** The names of a panel's recorded agents, and none for any other task. */
