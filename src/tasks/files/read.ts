@@ -6,6 +6,8 @@ import { firstProblem } from "../../base/schema.ts";
 import { normalize } from "../../belief/belief.ts";
 import type { TaskSettings } from "../settings.ts";
 import type { Task, TaskRow } from "../task.ts";
+import { taskToolSchema } from "../task-tools.ts";
+import { worldSchema } from "../world.ts";
 
 const nativeRow = z
   .object({
@@ -15,6 +17,8 @@ const nativeRow = z
     answer: z.union([z.int().min(0), z.string()]).optional(),
     topic: z.string().optional(),
     evidence: z.array(z.array(z.string())).optional(),
+    tools: z.array(taskToolSchema).optional(),
+    world: worldSchema.optional(),
     beliefs: z
       .record(
         z.string(),
@@ -49,26 +53,43 @@ const arcRow = z
     answer: question.choices.findIndex((choice) => choice.label === answerKey),
   }));
 
+const hiddenProfileRow = z
+  .object({
+    id: z.coerce.string(),
+    description: z.string(),
+    shared_information: z.array(z.string()),
+    hidden_information: z.array(z.string()),
+    possible_answers: z.array(z.string()),
+    correct_answer: z.string(),
+  })
+  .transform((row) => ({
+    id: row.id,
+    question: `${row.description.trim()}\n\n${row.shared_information.map((fact) => `- ${fact.trim()}`).join("\n")}`,
+    options: row.possible_answers,
+    answer: row.possible_answers.indexOf(row.correct_answer),
+    evidence: row.hidden_information.map((fact) => [fact]),
+  }));
+
 function parseRow(value: unknown, place: string, position: number): TaskRow {
-  const parsed = nativeRow.safeParse(arcRow.safeParse(value).data ?? value);
+  const parsed = nativeRow.safeParse(arcRow.or(hiddenProfileRow).safeParse(value).data ?? value);
   if (parsed.success) return { ...parsed.data, id: parsed.data.id ?? `q${position}` };
   const { path, message } = firstProblem(parsed.error.issues);
   throw new UserError(`${place}: ${[...path, message].join(": ")}.`);
 }
 
 function readJsonLines(path: string): TaskRow[] {
-  return readText(path)
-    .split("\n")
-    .flatMap((line, index) => {
-      if (!line.trim()) return [];
-      const place = `${path}, line ${index + 1}`;
-      try {
-        return [parseRow(JSON.parse(line), place, index + 1)];
-      } catch (error) {
-        if (error instanceof UserError) throw error;
-        throw new UserError(`${place}: ${messageOf(error)}. Write one JSON object on each line.`);
-      }
-    });
+  const text = readText(path);
+  if (text.startsWith("[")) return (JSON.parse(text) as unknown[]).map((row, at) => parseRow(row, path, at + 1));
+  return text.split("\n").flatMap((line, index) => {
+    if (!line.trim()) return [];
+    const place = `${path}, line ${index + 1}`;
+    try {
+      return [parseRow(JSON.parse(line), place, index + 1)];
+    } catch (error) {
+      if (error instanceof UserError) throw error;
+      throw new UserError(`${place}: ${messageOf(error)}. Write one JSON object on each line.`);
+    }
+  });
 }
 
 /** Reads a task file, or checks rows that a program made. */
