@@ -1,9 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import type { Agent } from "../agents/agent.ts";
 import type { Prompts } from "../agents/prompts.ts";
-import { UserError } from "../base/errors.ts";
-import { readLines, readText } from "../base/files.ts";
+import { messageOf, UserError } from "../base/errors.ts";
+import { readText } from "../base/files.ts";
+import { hashOf } from "../base/hash.ts";
+import { entryIn, logLines, logWriter, writing } from "../base/log-file.ts";
 import type { SkippedRow, TaskRow } from "../tasks/task.ts";
 import type { Settings } from "./settings.ts";
 
@@ -22,6 +24,10 @@ export interface Manifest {
   settings: Settings;
   prompts: Prompts;
   founders: Agent[];
+  /** The parts that a program brought, such as `pool` or `models.mine`. */
+  ownParts?: string[];
+  /** The hash of all the rest, as it was written. */
+  hash?: string;
 }
 
 export function filesOf(dir: string): Record<"manifest" | "task" | "journal" | "ledger" | "summary" | "page", string> {
@@ -35,30 +41,84 @@ export function filesOf(dir: string): Record<"manifest" | "task" | "journal" | "
   };
 }
 
+/** Whatever happens, the file is either whole or as it was. */
 export function writeJson(path: string, value: unknown): void {
-  writeFileSync(path, `${JSON.stringify(value, null, 2)}\n`);
+  const draft = `${path}.part`;
+  try {
+    writing(path, () => writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`));
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }
 
-/** The folder keeps its own copy of the rows that were asked, so that it stands alone. */
-export function createFolder(dir: string, manifest: Manifest, rows: readonly TaskRow[]): void {
-  mkdirSync(dir, { recursive: true });
-  if (readdirSync(dir).length > 0) throw new UserError(`${dir} is not empty. Give --out a new folder.`);
+export function readJson<Value>(path: string): Value {
+  const text = readText(path);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new UserError(`${path} is damaged (${messageOf(error)}). Restore it from a copy.`);
+  }
+}
+
+export function isRunFolder(dir: string): boolean {
+  return existsSync(filesOf(dir).manifest);
+}
+
+/** Of two processes that find a folder empty, only one can create its journal. Returns the first folder it made. */
+function claimFolder(dir: string): string | undefined {
+  if (isRunFolder(dir)) {
+    throw new UserError(`${dir} is not empty: it holds a run. Resume that run, or give --out a new folder.`);
+  }
+  try {
+    const made = mkdirSync(resolve(dir), { recursive: true });
+    if (readdirSync(dir).length > 0) throw new Error("it is not empty");
+    writeFileSync(filesOf(dir).journal, "", { flag: "wx" });
+    return made;
+  } catch (cause) {
+    throw new UserError(`Cannot start a run in ${dir} (${messageOf(cause)}). Give --out a new folder.`, { cause });
+  }
+}
+
+/**
+ * The folder keeps its own copy of the rows that were asked, so that it stands alone. Returns a function that takes
+ * away all that this one made.
+ */
+export function createFolder(dir: string, manifest: Manifest, rows: readonly TaskRow[]): () => void {
+  const made = claimFolder(dir);
   const files = filesOf(dir);
-  writeFileSync(files.task, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
-  writeFileSync(files.journal, "");
-  writeJson(files.manifest, manifest);
+  function undo(): void {
+    for (const path of Object.values(files)) rmSync(path, { force: true });
+    for (let folder = resolve(dir); made && folder.startsWith(made); folder = dirname(folder)) {
+      if (readdirSync(folder).length === 0) rmdirSync(folder);
+    }
+  }
+  const copy = logWriter(files.task, 0);
+  try {
+    for (const row of rows) copy.append(JSON.stringify(row));
+    writeJson(files.manifest, { ...manifest, hash: manifestHash(manifest) });
+  } catch (error) {
+    undo();
+    throw error;
+  } finally {
+    copy.close();
+  }
+  return undo;
+}
+
+export function manifestHash(manifest: Manifest): string {
+  return hashOf({ ...manifest, hash: undefined });
 }
 
 export function readManifest(dir: string): Manifest {
-  const path = filesOf(dir).manifest;
-  if (!existsSync(path)) throw new UserError(`${dir} is not a run folder: it has no run.json.`);
-  const manifest = JSON.parse(readText(path)) as Manifest;
+  if (!isRunFolder(dir)) throw new UserError(`${dir} is not a run folder: it has no run.json.`);
+  const manifest = readJson<Manifest | null>(filesOf(dir).manifest);
+  if (!manifest?.formatVersion) throw new UserError(`${dir} is not a run folder: its run.json has no formatVersion.`);
   if (manifest.formatVersion > FORMAT_VERSION) throw new UserError(`${dir} is from a later release. Upgrade Credence.`);
   return manifest;
 }
 
 export async function readRows(dir: string): Promise<TaskRow[]> {
-  const rows: TaskRow[] = [];
-  for await (const line of readLines(filesOf(dir).task)) rows.push(JSON.parse(line) as TaskRow);
-  return rows;
+  const path = filesOf(dir).task;
+  return Array.from(logLines(path), (line) => entryIn<TaskRow>(line, path));
 }

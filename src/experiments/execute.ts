@@ -1,22 +1,29 @@
-import { setMaxListeners } from "node:events";
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { once, setMaxListeners } from "node:events";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { RunStopped, UserError } from "../base/errors.ts";
 import type { LedgerEvent } from "../engine/events.ts";
 import { createFolder, filesOf, writeJson } from "../engine/folder.ts";
-import { openLedger } from "../engine/ledger.ts";
-import { runEvents } from "../engine/phases.ts";
-import { openJournal } from "../models/journal.ts";
+import { Divergence, openLedger } from "../engine/ledger.ts";
+import { lockFolder } from "../engine/lock.ts";
+import { type Muster, runEvents } from "../engine/phases.ts";
+import type { Swarm } from "../engine/swarm.ts";
+import { type Journal, openJournal } from "../models/journal.ts";
 import { createSwitchboard } from "../models/switchboard.ts";
 import { readerFor } from "../report/section.ts";
 import { createMeter, type Spending } from "../report/spending.ts";
 import { findingsSection, type Summary } from "../report/summary.ts";
 import { assemble, type Extensions } from "./assemble.ts";
+import { holdNewCalls } from "./hold.ts";
+import { namesOfParts } from "./own-parts.ts";
 import type { Prepared } from "./prepare.ts";
+import { resumable } from "./stopped.ts";
 
 export interface ExecuteOptions {
   /** Your own models, respondents and pool. */
   own?: Extensions;
-  /** Gets each event once it is on the ledger, with the spending so far. */
+  /** Gets each event once it is on the ledger, from the first even on a resume, with the spending so far. */
   onEvent?(event: LedgerEvent, spending: Spending): void;
+  /** Stops the run. Calls in flight get ten seconds to reach the journal. */
   signal?: AbortSignal;
 }
 
@@ -25,41 +32,150 @@ export interface RunResult {
   summary: Summary;
 }
 
+/** Where the journal and the ledger end, a `live` run goes on. A `replay` stops there, and writes nothing. */
+export type Mode = "live" | "replay";
+
+/** How far the loop got. With no `swarm` it did not finish, and with no `summary` it did not get over the ledger. */
+export interface Played {
+  swarm?: Swarm;
+  summary?: Summary;
+  events: number;
+  error?: unknown;
+}
+
+/** The next event on the ledger needs a reply that is not in the journal. */
+export class LostReply extends UserError {}
+
 /** Recorded and simulated agents never wait, so the loop pauses this often to let signals and timers through. */
 const BREATH_MS = 50;
+/** How long a run that has stopped waits for its calls in flight, which are paid for either way. */
+const PATIENCE_MS = { interrupted: 10_000, otherwise: 120_000 };
 
-/** Carries out a prepared run in a new folder. */
-export async function execute(prepared: Prepared, dir: string, options: ExecuteOptions): Promise<RunResult> {
+/** `signal` lets no more calls start, and `hangUp` cuts off those in flight. */
+function connect(
+  prepared: Prepared,
+  { own }: ExecuteOptions,
+  lines: { journal: Journal; signal: AbortSignal; hangUp: AbortSignal },
+): Promise<Muster> {
+  setMaxListeners(0, lines.signal, lines.hangUp);
+  const switchboard = createSwitchboard(prepared.manifest.settings, { ...lines, ownModels: own?.models });
+  return assemble(prepared, { ...lines, switchboard }, own);
+}
+
+/**
+ * Runs the loop from its first event, with the journal answering and the ledger checking: a new run, a resume and a
+ * verification alike. It throws only where the loop could not start.
+ */
+export async function play(
+  prepared: Prepared,
+  dir: string,
+  options: ExecuteOptions,
+  mode: Mode,
+): Promise<Played> {
   const { manifest, rows } = prepared;
-  const { settings, founders } = manifest;
   const files = filesOf(dir);
-  const ending = new AbortController();
-  const signal = options.signal ? AbortSignal.any([options.signal, ending.signal]) : ending.signal;
-  setMaxListeners(0, signal);
+  const [stopping, hangingUp] = [new AbortController(), new AbortController()];
+  const [signal, hangUp] = [stopping.signal, hangingUp.signal];
+  const interrupt = (): void => stopping.abort(new RunStopped("Interrupted.", { cause: options.signal?.reason }));
 
   const meter = createMeter();
-  const journal = await openJournal(files.journal, settings.seed, meter.add);
-  const switchboard = createSwitchboard(settings, { journal, signal, ownModels: options.own?.models });
-  const muster = await assemble(prepared, { switchboard, journal, signal }, options.own);
-  createFolder(dir, manifest, rows);
-
-  const ledger = openLedger(files.ledger);
   const findings = readerFor(findingsSection(manifest));
-  let ledgerHead = "";
-  let breathAt = 0;
-  try {
-    for await (const event of runEvents({ settings, founders, rows }, muster)) {
-      ledgerHead = ledger.append(event);
+  const journal = await openJournal(files.journal, manifest.settings.seed, meter.add);
+  const ledger = openLedger(files.ledger);
+  const hold = holdNewCalls(journal, ledger.length, () => {
+    if (mode === "live") hold.release();
+    else hold.refuse(new LostReply(`${files.journal} lacks a reply that event ${ledger.length() + 1} rests on.`));
+  });
+
+  async function follow(muster: Muster): Promise<Swarm | undefined> {
+    const events = runEvents({ settings: manifest.settings, founders: manifest.founders, rows }, muster);
+    for (let breathAt = 0, isOver = false; ; ) {
+      if (ledger.isCaughtUp() && !isOver) {
+        if (mode === "replay") return undefined;
+        hold.release();
+      }
+      const { done, value: event } = await events.next();
+      if (done) return event;
+      // A run stops between questions, so that its summary is of whole ones.
+      if (event.type === "belief") {
+        if (performance.now() > breathAt) breathAt = await nextTurn(performance.now() + BREATH_MS);
+        signal.throwIfAborted();
+      }
+      hangUp.throwIfAborted();
+      ledger.append(event);
       findings.add(event);
       options.onEvent?.(event, meter.read());
-      if (performance.now() > breathAt) breathAt = await nextTurn(performance.now() + BREATH_MS);
-      signal.throwIfAborted();
+      isOver = event.type === "end";
     }
-  } finally {
-    ending.abort();
-    ledger.close();
   }
-  const summary = { ...findings.finish(), ...meter.read(), ledgerHead };
-  writeJson(files.summary, summary);
-  return { dir, summary };
+
+  async function letCallsLand(): Promise<void> {
+    stopping.abort();
+    hold.refuse(signal.reason);
+    const patienceMs = options.signal?.aborted ? PATIENCE_MS.interrupted : PATIENCE_MS.otherwise;
+    await Promise.race([journal.landed(), sleep(patienceMs, undefined, { signal: hangUp })]);
+  }
+
+  try {
+    if (mode === "live" && ledger.isCaughtUp()) hold.release();
+    const muster = await connect(prepared, options, { journal: hold.journal, signal, hangUp });
+    const stopped = once(signal, "abort").then(() => Promise.reject(signal.reason));
+    options.signal?.addEventListener("abort", interrupt, { signal: hangUp });
+    if (options.signal?.aborted) interrupt();
+    const ending = await Promise.race([follow(muster), stopped]).then(
+      (swarm) => ({ swarm }),
+      (error) => ({ error }),
+    );
+    await letCallsLand();
+    const summary = ledger.isCaughtUp() ? { ...findings.finish(), ...meter.read(), ledgerHead: ledger.head() } : undefined;
+    return { ...ending, summary, events: ledger.length() };
+  } finally {
+    stopping.abort();
+    hangingUp.abort();
+    ledger.close();
+    journal.close();
+  }
+}
+
+/** Takes the run in a folder to its end, from wherever it stands. */
+export async function carryOn(
+  prepared: Prepared,
+  dir: string,
+  options: ExecuteOptions,
+  onFalseStart?: () => void,
+): Promise<RunResult> {
+  const unlock = await lockFolder(dir);
+  try {
+    const { summary, error, swarm } = await play(prepared, dir, options, "live").catch((error) => {
+      onFalseStart?.();
+      throw error;
+    });
+    try {
+      if (summary) writeJson(filesOf(dir).summary, summary);
+    } catch (failure) {
+      throw resumable(error ?? failure, dir, summary);
+    }
+    if (swarm && summary) return { dir, summary };
+    if (swarm) throw new UserError(`${filesOf(dir).ledger} goes on after the end of its run. Restore it from a copy.`);
+    throw error instanceof Divergence ? error : resumable(error, dir, summary);
+  } finally {
+    unlock();
+  }
+}
+
+/** Makes the folder of a run that `resume` can start. Returns a function that takes it away again. */
+export function createRun({ manifest, rows }: Prepared, dir: string, { own }: ExecuteOptions): () => void {
+  return createFolder(dir, { ...manifest, ownParts: namesOfParts(own) }, rows);
+}
+
+/** Carries out a prepared run in a new folder. One that cannot start leaves no folder behind. */
+export async function execute(prepared: Prepared, dir: string, options: ExecuteOptions): Promise<RunResult> {
+  return carryOn(prepared, dir, options, createRun(prepared, dir, options));
+}
+
+/** Checks a run's keys, weights and settings. It calls no model and writes nothing. */
+export async function check(prepared: Prepared, options: ExecuteOptions): Promise<void> {
+  const ending = new AbortController();
+  const journal: Journal = { once: (_call, _input, produce) => produce() };
+  await connect(prepared, options, { journal, signal: ending.signal, hangUp: ending.signal }).finally(() => ending.abort());
 }

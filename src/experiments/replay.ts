@@ -1,0 +1,23 @@
+import { UserError } from "../base/errors.ts";
+import type { Swarm } from "../engine/swarm.ts";
+import type { Model } from "../models/model.ts";
+import { type ExecuteOptions, type Played, play } from "./execute.ts";
+import type { Prepared } from "./prepare.ts";
+import { reopen } from "./reopen.ts";
+import { resumeCommand } from "./stopped.ts";
+
+const absentModel: Model = () => Promise.reject(new Error("A replay makes no call."));
+
+/** Runs the loop over a folder with no key, model, tool or network, as far as its ledger goes. */
+export function replay(prepared: Prepared, dir: string, options: ExecuteOptions): Promise<Played> {
+  const models = Object.fromEntries(prepared.manifest.settings.models.map(({ model }) => [model, absentModel]));
+  return play(prepared, dir, { ...options, own: { ...options.own, models } }, "replay");
+}
+
+/** The swarm that a finished run trained. Its live agents can make no new call: give it another `respondent`. */
+export async function trainedSwarm(dir: string, options: ExecuteOptions = {}): Promise<Prepared & { swarm: Swarm }> {
+  const prepared = await reopen(dir, options.own, "replay");
+  const { swarm, error } = await replay(prepared, dir, options);
+  if (swarm) return { ...prepared, swarm };
+  throw error ?? new UserError(`The run in ${dir} is unfinished. Finish it first: ${resumeCommand(dir)}`);
+}

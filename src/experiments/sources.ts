@@ -1,0 +1,23 @@
+import { existsSync, statSync } from "node:fs";
+import { loadPrompts, type Prompts } from "../agents/prompts.ts";
+import { lookUp } from "../base/collections.ts";
+import type { Manifest } from "../engine/folder.ts";
+import { loadTask } from "../tasks/load.ts";
+import type { TaskRow } from "../tasks/task.ts";
+
+/** Every row of the task's file as it is now, or undefined where that file is not on this machine. */
+export async function sourceRows({ task: { source }, settings }: Manifest): Promise<TaskRow[] | undefined> {
+  if (!source || !existsSync(source)) return undefined;
+  const stats = statSync(source);
+  // A pipe was emptied by the run, and reading it again might wait for ever.
+  return stats.isFile() || stats.isDirectory() ? (await loadTask(source, settings)).rows : undefined;
+}
+
+/** The name of a prompt whose file is on this machine, and is no longer what the run was made with. */
+export function changedPrompt({ prompts, settings }: Manifest): string | undefined {
+  if (settings.prompts && !existsSync(settings.prompts)) return undefined;
+  const current = loadPrompts(settings.prompts);
+  const changed = (kind: keyof Prompts): string | undefined =>
+    Object.keys(prompts[kind]).find((name) => lookUp(current[kind], name) !== prompts[kind][name]);
+  return changed("templates") ?? changed("priors");
+}

@@ -1,0 +1,17 @@
+import { RunStopped, UserError } from "../base/errors.ts";
+import type { Summary } from "../report/summary.ts";
+
+/** The command that goes on with a folder, ready to paste into a shell. */
+export function resumeCommand(dir: string): string {
+  const path = dir.startsWith("-") ? `./${dir}` : dir;
+  return `credence resume ${/^[\w@%+=:,./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`}`;
+}
+
+/** Adds to a reason for stopping what was saved, and how to go on. The reason itself is the new error's `cause`. */
+export function resumable(reason: unknown, dir: string, summary?: Summary): unknown {
+  if (!(reason instanceof UserError || reason instanceof RunStopped)) return reason;
+  const done = summary ? ` Questions finished: ${summary.questions}.` : "";
+  const message = `${reason.message}\nThe run is saved.${done} To go on:\n  ${resumeCommand(dir)}`;
+  const Kind = reason instanceof UserError ? UserError : RunStopped;
+  return Object.assign(new Kind(message, { cause: reason }), { dir });
+}
