@@ -66,12 +66,7 @@ function connect(
  * Runs the loop from its first event, with the journal answering and the ledger checking: a new run, a resume and a
  * verification alike. It throws only where the loop could not start.
  */
-export async function play(
-  prepared: Prepared,
-  dir: string,
-  options: ExecuteOptions,
-  mode: Mode,
-): Promise<Played> {
+export async function play(prepared: Prepared, dir: string, options: ExecuteOptions, mode: Mode): Promise<Played> {
   const { manifest, rows } = prepared;
   const files = filesOf(dir);
   const [stopping, hangingUp] = [new AbortController(), new AbortController()];
@@ -127,7 +122,9 @@ export async function play(
       (error) => ({ error }),
     );
     await letCallsLand();
-    const summary = ledger.isCaughtUp() ? { ...findings.finish(), ...meter.read(), ledgerHead: ledger.head() } : undefined;
+    const summary = ledger.isCaughtUp()
+      ? { ...findings.finish(), ...meter.read(), ledgerHead: ledger.head() }
+      : undefined;
     return { ...ending, summary, events: ledger.length() };
   } finally {
     stopping.abort();
@@ -177,5 +174,7 @@ export async function execute(prepared: Prepared, dir: string, options: ExecuteO
 export async function check(prepared: Prepared, options: ExecuteOptions): Promise<void> {
   const ending = new AbortController();
   const journal: Journal = { once: (_call, _input, produce) => produce() };
-  await connect(prepared, options, { journal, signal: ending.signal, hangUp: ending.signal }).finally(() => ending.abort());
+  await connect(prepared, options, { journal, signal: ending.signal, hangUp: ending.signal }).finally(() =>
+    ending.abort(),
+  );
 }

@@ -1,17 +1,10 @@
 import { UserError } from "../base/errors.ts";
 import { filesOf, type Manifest, METHOD_VERSION, manifestHash, readManifest, readRows } from "../engine/folder.ts";
 import { taskHash } from "../engine/phases.ts";
-import { loadTask } from "../tasks/load.ts";
-import { selectRows } from "../tasks/selection.ts";
-import type { TaskRow } from "../tasks/task.ts";
 import type { Extensions } from "./assemble.ts";
 import type { Mode } from "./execute.ts";
 import { missingParts } from "./own-parts.ts";
 import type { Prepared } from "./prepare.ts";
-
-export function isGenerated({ task }: Manifest): boolean {
-  return task.source?.startsWith("gen:") ?? false;
-}
 
 /** Why the loop cannot be run again here, even with all its models at hand. */
 export function obstacleTo(manifest: Manifest, missing: readonly string[]): string | undefined {
@@ -20,13 +13,6 @@ export function obstacleTo(manifest: Manifest, missing: readonly string[]): stri
   }
   if (missing.length === 0) return undefined;
   return `it was made with a program's own ${missing.join(", ")}, which only the library can take, as "own"`;
-}
-
-/** A generator's rows hold functions, which the folder's copy lacks, so they are made again. */
-async function rowsOf(dir: string, manifest: Manifest): Promise<TaskRow[]> {
-  const { task, settings } = manifest;
-  if (!task.source || !isGenerated(manifest)) return readRows(dir);
-  return selectRows((await loadTask(task.source, settings)).rows, settings);
 }
 
 /** The run in a folder, as it was prepared. A `replay` can do without a program's own models. */
@@ -38,7 +24,7 @@ export async function reopen(dir: string, own: Extensions | undefined, mode: Mod
   const obstacle = obstacleTo(manifest, missingParts(manifest, own, mode));
   if (obstacle) throw new UserError(`Cannot run ${dir} again: ${obstacle}.`);
   if (manifest.hash !== manifestHash(manifest)) throw edited(files.manifest);
-  const rows = await rowsOf(dir, manifest);
+  const rows = await readRows(dir);
   if (taskHash(rows) !== manifest.task.hash) throw edited(files.task);
   return { manifest, rows };
 }

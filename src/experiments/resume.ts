@@ -7,7 +7,9 @@ import { modelSettings } from "../models/settings.ts";
 import { selectRows } from "../tasks/selection.ts";
 import { carryOn, type ExecuteOptions, type RunResult } from "./execute.ts";
 import { reopen } from "./reopen.ts";
+import { replay } from "./replay.ts";
 import { changedPrompt, sourceRows } from "./sources.ts";
+import { readSummary } from "./stopped.ts";
 
 /** The settings that say how calls are made, and cannot change the ledger. */
 export type CallSettings = Pick<SwarmSettings, Exclude<keyof typeof modelSettings, "models">>;
@@ -25,7 +27,8 @@ function overridden(settings: Settings, overrides: CallSettings = {}): Settings 
   const fixed = changes.find(([key]) => !changeable.includes(key));
   if (fixed) throw new UserError(`A resume cannot change "${fixed[0]}", only ${changeable.join(", ")}.`);
   const { data, error } = settingsSchema.safeParse(Object.fromEntries(changes));
-  if (data) return { ...settings, ...Object.fromEntries(changes.map(([key]) => [key, data[key as keyof CallSettings]])) };
+  if (data)
+    return { ...settings, ...Object.fromEntries(changes.map(([key]) => [key, data[key as keyof CallSettings]])) };
   const { path, message } = firstProblem(error.issues);
   throw new UserError(`${path.join(".")}: ${message}`);
 }
@@ -49,5 +52,10 @@ export async function resume(dir: string, options: ResumeOptions = {}): Promise<
   const { manifest, rows } = await reopen(dir, options.own, "live");
   const settings = overridden(manifest.settings, options.settings);
   if (!options.fromCopy) await checkSources(manifest);
+  // A finished run makes no call, so it needs no key.
+  if (readSummary(dir)?.finished) {
+    const { swarm, summary } = await replay({ manifest, rows }, dir, options);
+    if (swarm && summary) return { dir, summary };
+  }
   return carryOn({ manifest: { ...manifest, settings }, rows }, dir, options);
 }

@@ -5,12 +5,16 @@ import type { Manifest } from "../engine/folder.ts";
 import { loadTask } from "../tasks/load.ts";
 import type { TaskRow } from "../tasks/task.ts";
 
-/** Every row of the task's file as it is now, or undefined where that file is not on this machine. */
+/** A pipe is not: the run emptied it, and reading it again might wait for ever. */
+function isAtHand(path: string): boolean {
+  return existsSync(path) && (statSync(path).isFile() || statSync(path).isDirectory());
+}
+
+/** Every row of the task's generator or file as it is now, or undefined where that file is not on this machine. */
 export async function sourceRows({ task: { source }, settings }: Manifest): Promise<TaskRow[] | undefined> {
-  if (!source || !existsSync(source)) return undefined;
-  const stats = statSync(source);
-  // A pipe was emptied by the run, and reading it again might wait for ever.
-  return stats.isFile() || stats.isDirectory() ? (await loadTask(source, settings)).rows : undefined;
+  return source && (source.startsWith("gen:") || isAtHand(source))
+    ? (await loadTask(source, settings)).rows
+    : undefined;
 }
 
 /** The name of a prompt whose file is on this machine, and is no longer what the run was made with. */

@@ -1,5 +1,16 @@
+import { readFileSync } from "node:fs";
 import { RunStopped, UserError } from "../base/errors.ts";
+import { filesOf } from "../engine/folder.ts";
 import type { Summary } from "../report/summary.ts";
+
+/** Undefined where it is missing or damaged. It can always be made again. */
+export function readSummary(dir: string): Summary | undefined {
+  try {
+    return JSON.parse(readFileSync(filesOf(dir).summary, "utf8"));
+  } catch {
+    return undefined;
+  }
+}
 
 /** The command that goes on with a folder, ready to paste into a shell. */
 export function resumeCommand(dir: string): string {

@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import { numeric, type RunFlags, repeatable, withExamples } from "../flags.ts";
+
+interface ResumeFlags extends Pick<RunFlags, "concurrency" | "set" | "json"> {
+  budget?: number;
+  fromCopy?: boolean;
+}
+
+export function resumeCommand(program: Command): void {
+  const command = program
+    .command("resume")
+    .description("go on with a run that was stopped")
+    .argument("<dir>", "a run folder")
+    .option("--budget <usd>", "the most to spend, counting what is spent", numeric)
+    .option("--concurrency <c>", "calls in flight to each provider", numeric)
+    .option("--set <key=value>", "change how calls are made, such as maxCalls", repeatable)
+    .option("--from-copy", "use the folder's task and prompts, if their files changed")
+    .option("--json", "print the results as JSON");
+  withExamples(command, "credence resume runs/first --budget 20");
+  command.action(async (dir: string, flags: ResumeFlags) => {
+    const { resume } = await import("../../experiments/resume.ts");
+    const { merged, parseAssignment } = await import("../../experiments/swarm-file.ts");
+    const { withInterrupt } = await import("../interrupt.ts");
+    const { withProgress } = await import("../progress.ts");
+    const { printRun } = await import("../closing.ts");
+    const { budget, concurrency, set = [], fromCopy } = flags;
+    const settings = set.map(parseAssignment).reduce(merged, { budget, concurrency });
+    const result = await withInterrupt((signal) =>
+      withProgress((onEvent) => resume(dir, { settings, fromCopy, signal, onEvent })),
+    );
+    printRun(result, flags);
+  });
+}
