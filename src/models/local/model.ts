@@ -33,6 +33,8 @@ export async function loadSequence(modelPath: string, threads?: number): Promise
   });
   const context = await model.createContext({
     contextSize: { max: CONTEXT_TOKENS },
+    // On a CPU, flash attention moves probabilities by a few points with the length of the reused prefix.
+    flashAttention: llama.gpu ? "auto" : false,
     // The library's own default asks for more threads than a small machine has, and is many times slower there.
     threads: threads ?? Math.min(llama.cpuMathCores, availableParallelism()),
   });
