@@ -6,6 +6,7 @@ export type { Score } from "./belief/scores.ts";
 export type { LedgerEvent } from "./engine/events.ts";
 export type { SwarmSettings } from "./engine/settings.ts";
 export type { RunResult } from "./experiments/execute.ts";
+export { report } from "./experiments/report.ts";
 export { type RunOptions, run } from "./experiments/run.ts";
 export type { Model, Reply, Request } from "./models/model.ts";
 export type { Pool, Voice } from "./pool/pool.ts";

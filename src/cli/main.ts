@@ -3,10 +3,11 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { RunStopped, UserError } from "../base/errors.ts";
 import { exportCommand } from "./commands/export.ts";
+import { reportCommand } from "./commands/report.ts";
 import { runCommand } from "./commands/run.ts";
 
 // A command imports its work only when it runs, which keeps --help quick.
-const commands = [runCommand, exportCommand];
+const commands = [runCommand, reportCommand, exportCommand];
 
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
