@@ -24,7 +24,12 @@ export function credit(belief: Belief, answer: number): number {
   return ballot(belief)[answer];
 }
 
-const BINS = 10;
+export const BINS = 10;
+
+/** Which of the equal bins a top probability falls in. 1 belongs to the last. */
+export function binOf(confidence: number): number {
+  return Math.min(BINS - 1, Math.floor(confidence * BINS));
+}
 
 /** Running totals from which a score follows. Beliefs are binned by their top probability. */
 export interface Tally {
@@ -44,7 +49,7 @@ export function emptyTally(): Tally {
 export function addToTally(tally: Tally, belief: Belief, answer: number, answerable = true): void {
   const confidence = Math.max(...belief);
   const earned = credit(belief, answer);
-  const bin = tally.bins[Math.min(BINS - 1, Math.floor(confidence * BINS))];
+  const bin = tally.bins[binOf(confidence)];
   tally.count += 1;
   tally.logLoss += logLoss(belief, answer);
   tally.brier += brier(belief, answer);

@@ -8,6 +8,8 @@ export interface Voice {
   /** Its raw belief in the last round. */
   belief: Belief;
   calibrated: Belief;
+  /** Its raw belief before it saw any other agent. Absent where that reply failed. */
+  sealed?: Belief;
   /** Above 0. It is 1 unless a lever has changed it. */
   weight: number;
 }

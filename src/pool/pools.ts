@@ -1,4 +1,6 @@
+import type { Identity } from "../agents/agent.ts";
 import { type FixedPool, geometricPool, meanPool, productPool, votePool } from "../belief/pools.ts";
+import { learnedPool } from "./learned.ts";
 import type { Pool } from "./pool.ts";
 import type { PoolSettings } from "./settings.ts";
 
@@ -26,7 +28,8 @@ const ratingPool: Pool = {
   }),
 };
 
-export function createPool(settings: PoolSettings): Pool {
+export function createPool(settings: PoolSettings, founders: readonly Identity[]): Pool {
+  if (settings.pool === "learned") return learnedPool(founders.length);
   if (settings.pool === "rating") return ratingPool;
   return fixed({ mean: meanPool, geometric: geometricPool, product: productPool, vote: votePool }[settings.pool]);
 }

@@ -3,8 +3,8 @@ import type { SettingsOf } from "../base/schema.ts";
 
 export const poolSettings = {
   pool: z
-    .enum(["rating", "mean", "geometric", "product", "vote"])
-    .default("rating")
+    .enum(["learned", "mean", "geometric", "product", "vote", "rating"])
+    .default("learned")
     .describe("How the agents' beliefs become the collective belief."),
 };
 

@@ -1,6 +1,6 @@
 import { range, sum } from "../base/numbers.ts";
 
-/** A mean with its 95% interval. The mean needs one value and the interval two; with fewer they are null. */
+/** A mean with its interval, by default at 95%. The mean needs one value and the interval two; with fewer they are null. */
 export interface Interval {
   estimate: number | null;
   low: number | null;
@@ -19,24 +19,25 @@ function centralMass(angle: number, degrees: number): number {
   return isOdd ? (2 / Math.PI) * (angle + Math.sin(angle) * series) : Math.sin(angle) * series;
 }
 
-/** How many standard errors a 95% interval reaches to each side, for whole degrees of freedom. */
-export function criticalValue(degrees: number): number {
+/** How many standard errors an interval of this level reaches to each side. The degrees are rounded down. */
+export function criticalValue(degreesOfFreedom: number, level = 0.95): number {
+  const degrees = Math.max(1, Math.floor(degreesOfFreedom));
   let [low, high] = [0, Math.PI / 2];
   while (high - low > 1e-12) {
     const middle = (low + high) / 2;
-    if (centralMass(middle, degrees) < 0.95) low = middle;
+    if (centralMass(middle, degrees) < level) low = middle;
     else high = middle;
   }
   return Math.sqrt(degrees) * Math.tan(low);
 }
 
 /** Student's t interval for the mean of independent values, such as one result for each seed. */
-export function meanInterval(values: readonly number[]): Interval {
+export function meanInterval(values: readonly number[], level = 0.95): Interval {
   const count = values.length;
   const estimate = count > 0 ? sum(values) / count : null;
   if (estimate === null || count < 2) return { estimate, low: null, high: null };
   const variance = sum(values.map((value) => (value - estimate) ** 2)) / (count - 1);
-  const reach = criticalValue(count - 1) * Math.sqrt(variance / count);
+  const reach = criticalValue(count - 1, level) * Math.sqrt(variance / count);
   return { estimate, low: estimate - reach, high: estimate + reach };
 }
 
@@ -46,12 +47,15 @@ const BATCHES = 12;
  * The mean of one difference for each question, given in the order asked. In a run that learns, neighbouring
  * questions are not independent, so the means of long batches give a second interval, and the wider one stands.
  */
-export function pairedDifference(differences: readonly number[]): Interval {
-  const plain = meanInterval(differences);
+export function pairedDifference(differences: readonly number[], level = 0.95): Interval {
+  const plain = meanInterval(differences, level);
   if (plain.estimate === null || plain.high === null || differences.length <= BATCHES) return plain;
   const edge = (batch: number): number => Math.round((batch * differences.length) / BATCHES);
   const batches = range(BATCHES).map((batch) => differences.slice(edge(batch), edge(batch + 1)));
-  const { low, high } = meanInterval(batches.map((batch) => sum(batch) / batch.length));
+  const { low, high } = meanInterval(
+    batches.map((batch) => sum(batch) / batch.length),
+    level,
+  );
   const reach = Math.max(plain.high - plain.estimate, (Number(high) - Number(low)) / 2);
   return { estimate: plain.estimate, low: plain.estimate - reach, high: plain.estimate + reach };
 }
