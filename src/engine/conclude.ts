@@ -46,9 +46,9 @@ export function conclude(swarm: Swarm, deliberation: Deliberation): Conclusion {
   const reports = reportsOf(swarm, rounds);
   const ruling = hearing.rule(reports);
   const voices: Voice[] = [];
-  reports.forEach(({ agent, belief, calibrated }, index) => {
+  reports.forEach(({ agent, sealed, belief, calibrated }, index) => {
     const weight = ruling.weights[index];
-    if (belief && calibrated && weight > 0) voices.push({ agent, belief, calibrated, weight });
+    if (belief && calibrated && weight > 0) voices.push({ agent, sealed, belief, calibrated, weight });
   });
   const forecast =
     voices.length > 0 ? swarm.pool.combine(voices, question) : { belief: uniform(question.options.length) };

@@ -91,6 +91,6 @@ export async function assemble(
     population: createPopulation(agents, settings, { prompts, lines }),
     forum: createForum(settings),
     governor: createGovernor(),
-    pool: own.pool?.() ?? createPool(settings),
+    pool: own.pool?.() ?? createPool(settings, agents),
   });
 }
