@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/agent.ts";
-import { FOUNDER_CALIBRATION } from "../agents/calibration.ts";
+import { calibrationAround, FOUNDER_CALIBRATION } from "../agents/calibration.ts";
 import { founderTraits } from "../agents/noisy.ts";
 import { lookUp } from "../base/collections.ts";
 import { UserError } from "../base/errors.ts";
@@ -38,11 +38,11 @@ export function dealFounders(
       id,
       model: modelName(config),
       prior: entry.prior === undefined ? dealtPrior : (lookUp(library, entry.prior) ?? entry.prior),
-      traits: config.model === "sim:noisy" ? founderTraits(randomStream(seed, "traits", id)) : undefined,
+      traits: entry.traits ?? (config.model === "sim:noisy" ? founderTraits(randomStream(seed, "traits", id)) : undefined),
       parents: [],
       founder: id,
       generation: 0,
-      calibration: FOUNDER_CALIBRATION,
+      calibration: entry.calibration ? calibrationAround(entry.calibration) : FOUNDER_CALIBRATION,
       rating: STARTING_RATING,
     };
   });

@@ -1,36 +1,106 @@
 import type { Agent } from "../agents/agent.ts";
+import { FOUNDER_CALIBRATION, tempered } from "../agents/calibration.ts";
 import { childTraits } from "../agents/noisy.ts";
+import type { Prompts } from "../agents/prompts.ts";
 import { normalStream, pick, type Random, randomStream } from "../base/random.ts";
 import { normalize } from "../belief/belief.ts";
+import { type ModelConfig, modelName, splitSpec } from "../models/settings.ts";
+import type { Line } from "../models/switchboard.ts";
+import type { Life } from "./life.ts";
+import { recombine } from "./recombine.ts";
+import { type Rejection, rewrite } from "./rewrite.ts";
+import type { EvolutionSettings } from "./settings.ts";
+
+export interface Breeding {
+  prompts: Prompts;
+  /** The agents' live models, by name. */
+  lines: ReadonlyMap<string, Line>;
+  /** The model of the setting `mutation.model`. */
+  rewriter?: Line;
+}
+
+export type BreedingSettings = EvolutionSettings & { models: readonly ModelConfig[] };
+
+export interface Child {
+  agent: Agent;
+  /** How it came by its prior. Absent where it has none. */
+  mutation?: "rewritten" | "recombined";
+  /** Why a rewrite was thrown away, so that the prior was recombined instead. */
+  rejected?: Rejection;
+  calls: number;
+}
 
 /** The paper's λ: each of two children starts with less than half of its parent's rating. */
 const INHERITED_RATING = 0.48;
 const CALIBRATION_NOISE = 0.3;
 
-function sentences(text: string): string[] {
-  return text.split(/(?<=[.!?])\s+/);
+/** The model that the settings name to rewrite priors, where a run will call it. */
+export function rewriterConfig({ mutation, models, evolution }: BreedingSettings): ModelConfig | undefined {
+  if (evolution === "off" || mutation.method === "recombine") return undefined;
+  return models.find((config) => modelName(config) === mutation.model?.model) ?? mutation.model;
 }
 
-/** Swaps one sentence of a prior for a sentence from the library. */
-function recombine(prior: string, library: readonly string[], random: Random): string {
-  const own = sentences(prior);
-  const fresh = library.flatMap(sentences).filter((sentence) => !own.includes(sentence));
-  return fresh.length > 0 ? own.with(Math.floor(random() * own.length), pick(fresh, random)).join(" ") : prior;
+/** The line that rewrites an agent's prior. An embedded model is too small and slow to be trusted with it unasked. */
+export function rewriterOf(agent: Agent, { mutation, models }: BreedingSettings, breeding: Breeding): Line | undefined {
+  if (mutation.method === "recombine") return undefined;
+  const isEmbedded = (config: ModelConfig): boolean =>
+    modelName(config) === agent.model && splitSpec(config.model).provider === "local";
+  const own = mutation.method === "auto" && models.some(isEmbedded) ? undefined : breeding.lines.get(agent.model);
+  return breeding.rewriter ?? own;
 }
 
-export function childOf(parent: Agent, id: string, library: readonly string[], seed: number): Agent {
-  const random = randomStream(seed, "mutation", id);
+function childModel(model: string, live: readonly string[], chance: number, random: Random): string {
+  const others = live.filter((name) => name !== model);
+  return live.includes(model) && others.length > 0 && random() < chance ? pick(others, random) : model;
+}
+
+/** Definition 4.3: the parent's posterior, tempered, times exp(noise). */
+function childCalibration(posterior: readonly number[], diversity: number, random: Random): number[] {
   const noise = normalStream(random);
-  return {
-    id,
-    model: parent.model,
-    prior: parent.prior && recombine(parent.prior, library, random),
-    traits: parent.traits && childTraits(parent.traits, random),
-    parents: [parent.id],
-    founder: parent.founder,
-    generation: parent.generation + 1,
-    // Definition 4.3: the parent's posterior, times exp(noise).
-    calibration: normalize(parent.calibration.map((mass) => mass * Math.exp(CALIBRATION_NOISE * noise()))),
-    rating: INHERITED_RATING * parent.rating,
-  };
+  return normalize(tempered(posterior, diversity).map((mass) => mass * Math.exp(CALIBRATION_NOISE * noise())));
+}
+
+/** The two children of a split. `question` is the one that brought it on. Any rewrites are asked for together. */
+export function childrenOf(
+  { agent: parent, misses }: Life,
+  ids: readonly string[],
+  question: string,
+  settings: BreedingSettings,
+  breeding: Breeding,
+): Promise<Child[]> {
+  const { prompts, lines } = breeding;
+  const hasPrior = parent.prior !== "" || lines.has(parent.model);
+  const line = rewriterOf(parent, settings, breeding);
+  const diversity = settings.evolution === "paper" ? 0 : settings.selection.diversity;
+
+  async function priorOf(id: string, isBold: boolean): Promise<Omit<Child, "agent"> & { prior: string }> {
+    if (!hasPrior) return { prior: "", calls: 0 };
+    const caller = { agent: id, question, round: 0, purpose: "mutation" };
+    const written = line && (await rewrite(line, prompts, { caller, prior: parent.prior, misses, isBold }));
+    if (written && "prior" in written) return { ...written, mutation: "rewritten", calls: 1 };
+    const prior = recombine(parent.prior, Object.values(prompts.priors), randomStream(settings.seed, "prior", id));
+    return { prior, mutation: "recombined", rejected: written?.rejected, calls: written ? 1 : 0 };
+  }
+
+  async function childOf(id: string, place: number): Promise<Child> {
+    const { prior, ...origin } = await priorOf(id, place > 0);
+    const random = randomStream(settings.seed, "mutation", id);
+    const model = childModel(parent.model, [...lines.keys()], settings.mutation.switchModel, random);
+    // What the parent learned of its own model's confidence says nothing of another's.
+    const inherited = model === parent.model ? parent.calibration : FOUNDER_CALIBRATION;
+    const agent: Agent = {
+      id,
+      model,
+      prior,
+      traits: parent.traits && childTraits(parent.traits, random),
+      parents: [parent.id],
+      founder: parent.founder,
+      generation: parent.generation + 1,
+      calibration: childCalibration(inherited, diversity, random),
+      rating: INHERITED_RATING * parent.rating,
+    };
+    return { agent, ...origin };
+  }
+
+  return Promise.all(ids.map(childOf));
 }

@@ -1,15 +1,30 @@
 import { z } from "zod";
 import { count, type SettingsOf, settingsObject, share } from "../base/schema.ts";
+import { modelSettings } from "../models/settings.ts";
 
 export const MOST_AGENTS = 10_000;
+export const AGENT_ID = /^[\w.-]{1,64}$/;
 
 const founder = settingsObject({
   id: z
     .string()
-    .regex(/^[\w.-]{1,64}$/, "use up to 64 letters, digits, dots and dashes")
-    .optional(),
+    .regex(AGENT_ID, "use up to 64 letters, digits, dots and dashes")
+    .optional()
+    .describe("What reports and other agents call it."),
   model: z.string().optional().describe("The name of one of `models`, or a spec."),
   prior: z.string().optional().describe("The name of a prior in the library, or a text of your own."),
+  calibration: settingsObject({
+    sharpness: z.number().min(0.1).max(4).default(1).describe("The power for its raw beliefs. Below 1 flattens them."),
+    uniformShare: share.default(0).describe("How much of the uniform belief to mix in."),
+  })
+    .optional()
+    .describe("Where its calibration starts. It learns on from there."),
+  traits: settingsObject({
+    skill: z.number().min(0).max(2).describe("How far the right option stands out from its noise."),
+    sharpness: z.number().positive().max(1000).describe("1 is honest, and more is overconfident."),
+  })
+    .optional()
+    .describe("What a simulated agent has in place of a prior. Drawn at random for `sim:noisy` by default."),
 });
 
 export const evolutionSettings = {
@@ -18,19 +33,58 @@ export const evolutionSettings = {
     .optional()
     .describe("The founders, or how many to deal over the models and priors. 6 by default, or all of a panel's."),
   evolution: z
-    .enum(["on", "off"])
+    .enum(["on", "off", "paper", "random"])
     .optional()
-    .describe("Whether agents split and die. On by default, except for panels."),
+    .describe(
+      "Whether agents split and die. On by default, except for panels. " +
+        "`paper` follows the swarm paper's rules as written, and `random` is a control that selects by lot.",
+    ),
+  holdout: z
+    .number()
+    .min(0)
+    .lt(1, "give a fraction below 1, such as 0.3")
+    .default(0)
+    .describe("The fraction of the questions kept back, on which the evolved agents are compared with the founders."),
   maxPopulation: count
     .max(2 * MOST_AGENTS)
     .optional()
     .describe("The most agents alive. Twice the founders by default."),
+  calibration: z
+    .enum(["on", "off"])
+    .default("on")
+    .describe("Whether agents learn to calibrate their reports. When off, a report is the raw belief."),
   selection: settingsObject({
-    step: z.number().positive().default(0.1).describe("How far one nat of margin moves a rating."),
-    splitAt: share.default(0.8).describe("The rating at which an agent splits into two children."),
-    dieAt: share.default(0.15).describe("The rating below which an agent dies, once the grace window has passed."),
-    grace: count.default(20).describe("How many questions an agent may stay below `dieAt`."),
+    step: z.number().positive().max(1).default(0.04).describe("How far a margin of typical size moves a rating."),
+    splitAt: z.number().gt(0.5).max(1).default(0.8).describe("The rating at which an agent splits into two children."),
+    dieAt: z.number().min(0).lt(0.5).default(0.15).describe("An agent dies after `grace` questions below this rating."),
+    grace: count.default(20).describe("How many questions an agent answers before it can split or die."),
+    contribution: share.default(0.3).describe("The part of a rating that rests on what the agent adds to the pool."),
+    diversity: share
+      .default(0.25)
+      .describe("Entropy regularisation: how much rare families are favoured, and children's calibrations loosened."),
   }).prefault({}),
+  mutation: settingsObject({
+    method: z
+      .enum(["auto", "rewrite", "recombine"])
+      .default("auto")
+      .describe("How a child gets its prior. `auto` has a model rewrite it, unless that is the agent's embedded model."),
+    model: modelSettings.models
+      .unwrap()
+      .element.optional()
+      .describe("The model that rewrites priors: a spec, with or without options, or a name. The parent's by default."),
+    switchModel: share.default(0.1).describe("The chance that a child takes another of the swarm's live models."),
+  }).prefault({}),
+  islands: settingsObject({
+    count: count.default(1).describe("How many groups the agents are rated and selected in, each apart from the rest."),
+    migrateEvery: count.default(100).describe("After this many questions, each island's best agent moves to the next."),
+  }).prefault({}),
+  rota: settingsObject({
+    share: z.number().gt(0).max(1).default(1).describe("The share of the agents that answers each question."),
+    window: count.optional().describe("Each agent answers at least one of this many questions. 2 / `share` by default."),
+  }).prefault({}),
+  probes: share
+    .default(0)
+    .describe("The share of questions that live agents get twice more, reordered and perturbed, to measure robustness."),
 };
 
 export type EvolutionSettings = SettingsOf<typeof evolutionSettings> & {

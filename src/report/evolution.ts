@@ -1,45 +1,135 @@
-import type { Agent } from "../agents/agent.ts";
-import type { Section } from "./section.ts";
+import { entryOf } from "../base/collections.ts";
+import { ratio, sum } from "../base/numbers.ts";
+import type { Belief } from "../belief/belief.ts";
+import type { TurnRecord } from "../engine/events.ts";
+import type { EvolutionSettings } from "../evolution/settings.ts";
+import { type Holdout, holdoutSection } from "./holdout.ts";
+import { type Ancestor, lineageSection } from "./lineage.ts";
+import { type PopulationHistory, populationSection } from "./population.ts";
+import { combined, type Section } from "./section.ts";
 
-export interface Ancestor extends Omit<Agent, "calibration"> {
-  alive: boolean;
+/** How often the top option changed under one kind of probe. */
+export interface FlipRate {
+  probes: number;
+  flipRate: number | null;
 }
 
-export interface EvolutionSummary {
+export interface Robustness {
+  generation: number;
+  reordered: FlipRate;
+  perturbed: FlipRate;
+}
+
+/** The mean total variation between two agents' sealed beliefs, from 0 to 1. Null where they never met. */
+export interface Distances {
+  /** The highest rated survivors. */
+  agents: string[];
+  matrix: (number | null)[][];
+  mean: number | null;
+}
+
+export interface EvolutionSummary extends PopulationHistory {
   births: number;
   deaths: number;
   /** How many are alive at the end. */
   population: number;
-  /** Everyone who has lived, with their last rating. */
+  holdout?: Holdout;
+  /** Over the last questions of the main phase. */
+  distances: Distances;
+  /** Empty without the setting `probes`. */
+  robustness: Robustness[];
   lineage: Ancestor[];
 }
 
-export function evolutionSection(): Section<EvolutionSummary> {
-  const everyone = new Map<string, Ancestor>();
-  let births = 0;
-  function enter({ calibration: _, ...agent }: Agent): void {
-    everyone.set(agent.id, { ...agent, alive: true });
-  }
-  function update(id: string, change: Partial<Ancestor>): void {
-    Object.assign(everyone.get(id) ?? {}, change);
-  }
+const RECENT_QUESTIONS = 50;
+const MOST_COMPARED = 16;
+
+type Flipped = Record<"reordered" | "perturbed", { probes: number; flips: number }>;
+
+/** What the sealed turns say of each agent: its probes, and its latest beliefs. */
+function turnsSection(): Section<{ recent: TurnRecord[][]; flipped: Map<string, Flipped> }> {
+  const recent: TurnRecord[][] = [];
+  const flipped = new Map<string, Flipped>();
   return {
-    event(event, phase) {
-      if (phase !== "main") return;
-      if (event.type === "phase") event.agents.forEach(enter);
-      if (event.type === "death") update(event.agent, { alive: false });
-      if (event.type === "birth") {
-        births += 1;
-        enter(event.agent);
-      }
-      if (event.type === "ratings") {
-        for (const [index, id] of event.agents.entries()) update(id, { rating: event.ratings[index] });
+    question({ phase, rounds: [sealed] }) {
+      if (phase === "main" && recent.push(sealed) > RECENT_QUESTIONS) recent.shift();
+      for (const { agent, flips } of sealed) {
+        if (!flips) continue;
+        const counts = entryOf(flipped, agent, () => ({
+          reordered: { probes: 0, flips: 0 },
+          perturbed: { probes: 0, flips: 0 },
+        }));
+        for (const kind of ["reordered", "perturbed"] as const) {
+          if (flips[kind] !== undefined) counts[kind].probes += 1;
+          if (flips[kind]) counts[kind].flips += 1;
+        }
       }
     },
+    finish: () => ({ recent, flipped }),
+  };
+}
+
+function totalVariation(one: Belief, other: Belief): number {
+  return sum(one.map((probability, option) => Math.abs(probability - other[option]))) / 2;
+}
+
+function distancesOf(agents: string[], recent: readonly TurnRecord[][]): Distances {
+  const beliefs = recent.map((turns) => new Map(turns.map(({ agent, belief }) => [agent, belief])));
+  function between(one: string, other: string): number | null {
+    const gaps = beliefs.flatMap((of) => {
+      const [first, second] = [of.get(one), of.get(other)];
+      return first && second ? totalVariation(first, second) : [];
+    });
+    return ratio(sum(gaps), gaps.length);
+  }
+  const matrix = agents.map((one) => agents.map((other) => between(one, other)));
+  const pairs = matrix.flatMap((row, place) => row.slice(0, place).filter((gap) => gap !== null));
+  return { agents, matrix, mean: ratio(sum(pairs), pairs.length) };
+}
+
+function robustnessOf(lineage: readonly Ancestor[], flipped: ReadonlyMap<string, Flipped>): Robustness[] {
+  const generations = new Map<number, Flipped[]>();
+  for (const { id, generation } of lineage) {
+    const counts = flipped.get(id);
+    if (counts) entryOf(generations, generation, () => []).push(counts);
+  }
+  const rows = [...generations].map(([generation, agents]) => {
+    function rateOf(kind: keyof Flipped): FlipRate {
+      const probes = sum(agents.map((counts) => counts[kind].probes));
+      return { probes, flipRate: ratio(sum(agents.map((counts) => counts[kind].flips)), probes) };
+    }
+    return { generation, reordered: rateOf("reordered"), perturbed: rateOf("perturbed") };
+  });
+  return rows.sort((a, b) => a.generation - b.generation);
+}
+
+/** The living, the highest rated first. */
+export function survivorsOf(lineage: readonly Ancestor[]): Ancestor[] {
+  return lineage.filter(({ alive }) => alive).sort((a, b) => b.rating - a.rating);
+}
+
+export function evolutionSection(settings: EvolutionSettings): Section<EvolutionSummary> {
+  const sections = combined({
+    lineage: lineageSection(settings),
+    history: populationSection(),
+    holdout: holdoutSection(),
+    turns: turnsSection(),
+  });
+  return {
+    ...sections,
     finish() {
-      const lineage = [...everyone.values()];
-      const population = lineage.filter(({ alive }) => alive).length;
-      return { births, deaths: lineage.length - population, population, lineage };
+      const { lineage, history, holdout, turns } = sections.finish();
+      const survivors = survivorsOf(lineage).map(({ id }) => id);
+      return {
+        births: lineage.filter(({ born }) => born).length,
+        deaths: lineage.length - survivors.length,
+        population: survivors.length,
+        holdout,
+        ...history,
+        distances: distancesOf(survivors.slice(0, MOST_COMPARED), turns.recent),
+        robustness: robustnessOf(lineage, turns.flipped),
+        lineage,
+      };
     },
   };
 }

@@ -1,0 +1,44 @@
+import { sum } from "../base/numbers.ts";
+import { entropy, flooredLog } from "../belief/belief.ts";
+import { meanPool } from "../belief/pools.ts";
+import type { Life } from "./life.ts";
+
+/** The population at one moment. All but `population` are in bits. */
+export interface Census {
+  population: number;
+  /** Of the shares of the founders' families. */
+  familyEntropy: number;
+  /** Of the mean of the agents' calibrations (swarm paper, Definition 10.5). */
+  calibrationEntropy: number;
+  /** The mean divergence of an agent's calibration from the one that it was born with (§3.4). */
+  informationGain: number;
+}
+
+/** At a `diversity` of 1, a nat of rarity is worth this much of a typical margin. */
+const RARITY_WORTH = 0.2;
+
+function familyShares(lives: readonly Life[]): Map<string, number> {
+  const shares = new Map<string, number>();
+  for (const { agent } of lives) shares.set(agent.founder, (shares.get(agent.founder) ?? 0) + 1 / lives.length);
+  return shares;
+}
+
+/** Pays each agent for what one more of its family would add to the entropy: Axiom 63, with its sign put right. */
+export function rarityBonuses(island: readonly Life[], diversity: number): (life: Life) => number {
+  const shares = familyShares(island);
+  const mean = Math.LN2 * entropy([...shares.values()]);
+  return ({ agent }) => diversity * RARITY_WORTH * (-flooredLog(shares.get(agent.founder) ?? 1) - mean);
+}
+
+function informationGain({ agent, bornWith }: Life): number {
+  return sum(agent.calibration.map((mass, index) => mass * Math.log2(mass / bornWith[index])));
+}
+
+export function censusOf(lives: readonly Life[]): Census {
+  return {
+    population: lives.length,
+    familyEntropy: Math.max(0, entropy([...familyShares(lives).values()])),
+    calibrationEntropy: entropy(meanPool(lives.map(({ agent }) => agent.calibration))),
+    informationGain: sum(lives.map(informationGain)) / lives.length,
+  };
+}
