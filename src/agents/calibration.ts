@@ -78,7 +78,8 @@ export function calibrate(calibration: readonly number[], belief: Belief): numbe
     }
     kept /= totals[row];
     spread /= belief.length;
-    for (let option = 0; option < report.length; option++) report[option] += kept * powers[option * ROWS + row] + spread;
+    for (let option = 0; option < report.length; option++)
+      report[option] += kept * powers[option * ROWS + row] + spread;
   }
   return report;
 }
@@ -97,6 +98,7 @@ export function updateCalibration(calibration: readonly number[], belief: Belief
     }
   }
   const scale = 1 / evidence;
-  for (let index = 0; index < posterior.length; index++) posterior[index] = Math.max(posterior[index] * scale, LEAST_MASS);
+  for (let index = 0; index < posterior.length; index++)
+    posterior[index] = Math.max(posterior[index] * scale, LEAST_MASS);
   return posterior;
 }

@@ -38,7 +38,8 @@ export function dealFounders(
       id,
       model: modelName(config),
       prior: entry.prior === undefined ? dealtPrior : (lookUp(library, entry.prior) ?? entry.prior),
-      traits: entry.traits ?? (config.model === "sim:noisy" ? founderTraits(randomStream(seed, "traits", id)) : undefined),
+      traits:
+        entry.traits ?? (config.model === "sim:noisy" ? founderTraits(randomStream(seed, "traits", id)) : undefined),
       parents: [],
       founder: id,
       generation: 0,

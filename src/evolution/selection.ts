@@ -9,8 +9,7 @@ export interface Bounds {
 }
 
 export type Fate =
-  | { kind: "split"; cause: string; displaced?: { life: Life; cause: string } }
-  | { kind: "die"; cause: string };
+  { kind: "split"; cause: string; displaced?: { life: Life; cause: string } } | { kind: "die"; cause: string };
 
 /** Each island has its part of the cap, and keeps half of its founders. The paper has no floor: two are left. */
 export function boundsOf(island: number, founders: number, settings: EvolutionSettings): Bounds {

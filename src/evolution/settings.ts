@@ -67,7 +67,9 @@ export const evolutionSettings = {
     method: z
       .enum(["auto", "rewrite", "recombine"])
       .default("auto")
-      .describe("How a child gets its prior. `auto` has a model rewrite it, unless that is the agent's embedded model."),
+      .describe(
+        "How a child gets its prior. `auto` has a model rewrite it, unless that is the agent's embedded model.",
+      ),
     model: modelSettings.models
       .unwrap()
       .element.optional()
@@ -80,11 +82,15 @@ export const evolutionSettings = {
   }).prefault({}),
   rota: settingsObject({
     share: z.number().gt(0).max(1).default(1).describe("The share of the agents that answers each question."),
-    window: count.optional().describe("Each agent answers at least one of this many questions. 2 / `share` by default."),
+    window: count
+      .optional()
+      .describe("Each agent answers at least one of this many questions. 2 / `share` by default."),
   }).prefault({}),
   probes: share
     .default(0)
-    .describe("The share of questions that live agents get twice more, reordered and perturbed, to measure robustness."),
+    .describe(
+      "The share of questions that live agents get twice more, reordered and perturbed, to measure robustness.",
+    ),
 };
 
 export type EvolutionSettings = SettingsOf<typeof evolutionSettings> & {

@@ -81,7 +81,10 @@ export function populationSection(): Section<PopulationHistory> {
       const { population, familyEntropy, calibrationEntropy, informationGain } = event;
       const sorted = latest.toSorted((a, b) => a - b);
       const ratings = [0, 0.25, 0.5, 0.75, 1].map((share) => quantileSorted(sorted, share) / 1000);
-      stretches.push({ moment: { at, population, ratings, familyEntropy, calibrationEntropy, informationGain }, counts });
+      stretches.push({
+        moment: { at, population, ratings, familyEntropy, calibrationEntropy, informationGain },
+        counts,
+      });
       counts = new Array<number>(BINS).fill(0);
       if (stretches.length === MOST_MOMENTS) [stretches, stride] = [joined(stretches), 2 * stride];
     },
