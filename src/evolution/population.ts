@@ -14,8 +14,8 @@ import { boundsOf, fateOf } from "./selection.ts";
 import type { EvolutionSettings } from "./settings.ts";
 
 export type EvolutionEvent =
-  /** Of all who are alive, in thousandths and in their order of birth. */
-  | { type: "ratings"; ratings: number[] }
+  /** Of all who are alive, to three decimals. */
+  | { type: "ratings"; agents: string[]; ratings: number[] }
   | ({ type: "census" } & Census)
   | ({ type: "birth"; cause: string; island: number } & Child)
   | { type: "death"; agent: string; cause: string }
@@ -138,8 +138,9 @@ export function createPopulation(
 
   async function learn(lesson: Lesson): Promise<EvolutionEvent[]> {
     const rated = rate(lesson);
-    const ratings = [...lives.keys()].map(({ rating }) => Math.round(1000 * rating));
-    const events: EvolutionEvent[] = [{ type: "ratings", ratings }];
+    const living = [...lives.keys()];
+    const ratings = living.map(({ rating }) => Math.round(1000 * rating) / 1000);
+    const events: EvolutionEvent[] = [{ type: "ratings", agents: living.map(({ id }) => id), ratings }];
     lessons += 1;
     if (lessons % CENSUS_EVERY === 0) events.push({ type: "census", ...censusOf([...lives.values()]) });
     if (settings.evolution === "off") return events;

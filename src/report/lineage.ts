@@ -34,12 +34,9 @@ function changesOf(before: string, after: string): Ancestor["changes"] {
 /** Everyone who has lived in the main phase, in their order of birth, with their last rating. */
 export function lineageSection(settings: EvolutionSettings): Section<Ancestor[]> {
   const everyone = new Map<string, Ancestor>();
-  let living: Ancestor[] = [];
   let at = 0;
   function enter(agent: Agent, island: number, birth?: Partial<Ancestor>): void {
-    const ancestor = { ...agent, calibration: centreOf(agent.calibration), alive: true, island, ...birth };
-    everyone.set(agent.id, ancestor);
-    living.push(ancestor);
+    everyone.set(agent.id, { ...agent, calibration: centreOf(agent.calibration), alive: true, island, ...birth });
   }
   function update(id: string, change: Partial<Ancestor>): void {
     Object.assign(everyone.get(id) ?? {}, change);
@@ -53,14 +50,16 @@ export function lineageSection(settings: EvolutionSettings): Section<Ancestor[]>
       if (event.type === "phase") {
         for (const [place, agent] of event.agents.entries()) enter(agent, founderIsland(place, settings));
       } else if (event.type === "ratings") {
-        for (let place = 0; place < living.length; place++) living[place].rating = event.ratings[place] / 1000;
+        event.agents.forEach((id, place) => {
+          const ancestor = everyone.get(id);
+          if (ancestor) ancestor.rating = event.ratings[place];
+        });
       } else if (event.type === "birth") {
         const { agent, island, cause, mutation, rejected } = event;
         const changes = changesOf(everyone.get(agent.parents[0])?.prior ?? "", agent.prior);
         enter(agent, island, { born: { at, cause }, mutation, rejected, changes });
       } else if (event.type === "death") {
         update(event.agent, { alive: false, died: { at, cause: event.cause } });
-        living = living.filter(({ alive }) => alive);
       } else if (event.type === "migration") {
         update(event.agent, { island: event.island });
       } else if (event.type === "survivors") {

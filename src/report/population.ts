@@ -75,12 +75,12 @@ export function populationSection(): Section<PopulationHistory> {
         latest = event.ratings;
         least = Math.min(least, latest.length);
         most = Math.max(most, latest.length);
-        for (const rating of latest) counts[Math.min(BINS - 1, Math.floor((rating * BINS) / 1000))] += 1;
+        for (const rating of latest) counts[Math.min(BINS - 1, Math.floor(rating * BINS))] += 1;
       }
       if (event.type !== "census" || ++censuses % stride !== 0) return;
       const { population, familyEntropy, calibrationEntropy, informationGain } = event;
       const sorted = latest.toSorted((a, b) => a - b);
-      const ratings = [0, 0.25, 0.5, 0.75, 1].map((share) => quantileSorted(sorted, share) / 1000);
+      const ratings = [0, 0.25, 0.5, 0.75, 1].map((share) => quantileSorted(sorted, share));
       stretches.push({
         moment: { at, population, ratings, familyEntropy, calibrationEntropy, informationGain },
         counts,

@@ -1,0 +1,41 @@
+import { range } from "../base/numbers.ts";
+import { normalStream, randomStream } from "../base/random.ts";
+import { softmax } from "../belief/belief.ts";
+import { meanPool } from "../belief/pools.ts";
+
+/**
+ * Simulated agents with no skill to inherit: each sees a standard normal draw for each option, plus `skill` on the
+ * right one, so a sharpness of 1 is exactly honest.
+ */
+export function cast(rows, seed, skill = 1) {
+  const answers = new Map(rows.map(({ id, answer }) => [id, answer]));
+  function beliefOf(eyes, { id, options }, sharpness) {
+    const draw = normalStream(randomStream(seed, "cast", id, eyes));
+    return softmax(options.map((_, option) => sharpness * skill * (draw() + (option === answers.get(id) ? skill : 0))));
+  }
+  const saying = (belief) => ({
+    respond: (agent, view) => ({ kind: "report", belief: belief(agent, view), calls: 1 }),
+  });
+  return {
+    "own:informed": saying(({ id, traits }, { question }) => beliefOf(id, question, traits?.sharpness ?? 1)),
+    /** All clones see the same draws. */
+    "own:clone": saying((_, { question }) => beliefOf("clone", question, 1)),
+    /** As well informed as the rest, and says the opposite. */
+    "own:liar": saying(({ id }, { question }) => beliefOf(id, question, -1)),
+    /** Knows nothing, and repeats the mean of what it reads. */
+    "own:copier": saying((_, { question, board }) =>
+      meanPool(board.posts.length > 0 ? board.posts.map(({ belief }) => belief) : [question.options.map(() => 1)]),
+    ),
+  };
+}
+
+/** `count` founders of one model. */
+export function foundersOf(model, count, traits = undefined) {
+  return range(count).map(() => ({ model, traits }));
+}
+
+/** The geometric mean of the sharpness of those who are alive at the end. */
+export function sharpnessOf({ lineage }) {
+  const logs = lineage.filter(({ alive }) => alive).map(({ traits }) => Math.log(traits.sharpness));
+  return Math.exp(logs.reduce((total, log) => total + log) / logs.length);
+}
