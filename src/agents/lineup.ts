@@ -19,11 +19,14 @@ function labelOf(place: number): string {
   return place < 26 ? letter : labelOf(Math.floor(place / 26) - 1) + letter;
 }
 
+export function refersToOthers(options: readonly string[]): boolean {
+  return options.some((text) => text !== NONE_OF_THESE && REFERS_TO_OTHERS.some((pattern) => pattern.test(text)));
+}
+
 function orderOf(options: readonly string[], random: Random): number[] {
   const last = options.length - 1;
   if (options[last] === NONE_OF_THESE) return [...shuffled(range(last), random), last];
-  const mustStay = options.some((text) => REFERS_TO_OTHERS.some((pattern) => pattern.test(text)));
-  return mustStay ? range(options.length) : shuffled(range(options.length), random);
+  return refersToOthers(options) ? range(options.length) : shuffled(range(options.length), random);
 }
 
 /** Position alone moves a model's accuracy, so options are shuffled, unless one of them refers to the others. */

@@ -35,9 +35,15 @@ export interface Receipt {
   digest?: string;
 }
 
+/** Whether the top option changed when the same turn was taken again, with the question put differently. */
+export interface Flips {
+  reordered?: boolean;
+  perturbed?: boolean;
+}
+
 export type Turn = Receipt &
   (
-    | { kind: "report"; belief: Belief; draft?: Draft }
+    | { kind: "report"; belief: Belief; draft?: Draft; flips?: Flips }
     /** Refused, truncated or unreadable. It is left out of the pool, and scored for the agent as the uniform belief. */
     | { kind: "failed"; reason: string }
     /** The agent chose to give no belief, or has none on record. It is neither pooled nor scored. */

@@ -34,6 +34,7 @@ function recordOf(round: Round, calibrated?: ReadonlyMap<string, Belief | undefi
       agent: agent.id,
       belief: beliefOf(turn),
       calibrated: calibrated?.get(agent.id),
+      flips: turn.kind === "report" ? turn.flips : undefined,
       failure: turn.kind === "failed" ? turn.reason : undefined,
       calls: turn.calls === 1 ? undefined : turn.calls,
       digest: turn.digest,

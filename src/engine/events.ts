@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/agent.ts";
-import type { Proposal } from "../agents/respondent.ts";
+import type { Flips, Proposal } from "../agents/respondent.ts";
 import type { Belief } from "../belief/belief.ts";
 import type { BoardEvent, BoardRecord } from "../board/board.ts";
 import type { EvolutionEvent } from "../evolution/population.ts";
@@ -11,6 +11,7 @@ export interface TurnRecord {
   belief?: Belief;
   /** In the sealed round. */
   calibrated?: Belief;
+  flips?: Flips;
   failure?: string;
   /** Absent where it is 1. */
   calls?: number;

@@ -1,5 +1,6 @@
 import type { Agent } from "../agents/agent.ts";
 import { hashOf } from "../base/hash.ts";
+import { afresh, splitRows } from "../evolution/holdout.ts";
 import { createOracle } from "../tasks/oracle.ts";
 import { questionOf, type TaskRow } from "../tasks/task.ts";
 import type { LedgerEvent, Phase } from "./events.ts";
@@ -39,7 +40,15 @@ export async function* runEvents(
   const { seed } = settings;
   yield { type: "start", seed, questions: rows.length, taskHash: taskHash(rows), answerKey: oracle.commitment };
   const swarm = muster(founders, settings);
-  yield* phase("main", swarm, rows);
+  const { training, heldOut } = splitRows(rows, settings.holdout);
+  yield* phase("main", swarm, training);
+  if (heldOut.length > 0) {
+    // Both sides start afresh and stay as they are, so that what differs between them is evolution's alone.
+    const fixed: Settings = { ...settings, evolution: "off" };
+    const evolved = swarm.population.best(founders.length);
+    yield* phase("founders", muster(founders.map(afresh), fixed), heldOut);
+    yield* phase("evolved", muster(evolved.map(afresh), fixed), heldOut);
+  }
   yield { type: "end" };
   return swarm;
 }

@@ -8,7 +8,9 @@ import { UserError } from "../base/errors.ts";
 import { suggestion } from "../base/suggest.ts";
 import { createForum } from "../board/forum.ts";
 import type { Muster } from "../engine/phases.ts";
+import { rewriterConfig } from "../evolution/mutation.ts";
 import { createPopulation } from "../evolution/population.ts";
+import { withProbes } from "../evolution/probes.ts";
 import { createGovernor } from "../governance/governor.ts";
 import type { Journal } from "../models/journal.ts";
 import type { Model } from "../models/model.ts";
@@ -70,11 +72,14 @@ export async function assemble(
       throw new UserError(`Question ${textless.id} has no text for ${config.model}. Run a panel without --model.`);
     const line = await channels.switchboard.open(config);
     lines.set(modelName(config), line);
-    return liveRespondent({ line, elicitor: createElicitor(line, config, settings, prompts), prompts, seed });
+    const live = liveRespondent({ line, elicitor: createElicitor(line, config, settings, prompts), prompts, seed });
+    return withProbes(live, settings, prompts);
   }
 
   const respondents: Record<string, Respondent> = Object.create(null);
   for (const config of settings.models) respondents[modelName(config)] = await respondentFor(config);
+  const rewriting = lines.size > 0 ? rewriterConfig(settings) : undefined;
+  const rewriter = rewriting && (lines.get(modelName(rewriting)) ?? (await channels.switchboard.open(rewriting)));
 
   const free = rows.find((row) => !row.options);
   if (free && !Object.values(respondents).some(({ propose }) => propose)) {
@@ -88,7 +93,7 @@ export async function assemble(
   return (agents, settings) => ({
     settings,
     respondent,
-    population: createPopulation(agents, settings, { prompts, lines }),
+    population: createPopulation(agents, settings, { prompts, lines, rewriter }),
     forum: createForum(settings),
     governor: createGovernor(),
     pool: own.pool?.() ?? createPool(settings, agents),

@@ -5,6 +5,7 @@ import { FORMAT_VERSION, type Manifest, METHOD_VERSION } from "../engine/folder.
 import { taskHash } from "../engine/phases.ts";
 import type { CheckedSettings, Settings } from "../engine/settings.ts";
 import { dealFounders } from "../evolution/founders.ts";
+import { checkEvolution } from "../evolution/holdout.ts";
 import { isBehindApi, type ModelConfig, modelName } from "../models/settings.ts";
 import { loadTask, type TaskSource } from "../tasks/load.ts";
 import { selectRows } from "../tasks/selection.ts";
@@ -51,11 +52,7 @@ export async function prepare(source: TaskSource, checked: CheckedSettings): Pro
     evolution: checked.evolution ?? (models.every(isRecorded) ? "off" : "on"),
     maxPopulation: checked.maxPopulation ?? 2 * founders.length,
   };
-  if (settings.maxPopulation < founders.length) {
-    throw new UserError(
-      `maxPopulation is ${settings.maxPopulation}. Raise it to hold the ${founders.length} founders.`,
-    );
-  }
+  checkEvolution(settings, founders.length, rows);
   const isPath = typeof source === "string" && !source.startsWith("gen:");
   const manifest: Manifest = {
     formatVersion: FORMAT_VERSION,

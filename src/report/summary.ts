@@ -20,7 +20,7 @@ export function findingsSection(manifest: Manifest): Section<Findings> {
   const sections = combined({
     counts: countsSection(),
     scores: scoresSection(),
-    evolution: evolutionSection(),
+    evolution: evolutionSection(manifest.settings),
   });
   return {
     ...sections,
