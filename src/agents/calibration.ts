@@ -93,12 +93,12 @@ export function updateCalibration(calibration: readonly number[], belief: Belief
   for (let row = 0, index = 0; row < ROWS; row++) {
     const sharpened = powers[answer * ROWS + row] / totals[row];
     for (let column = 0; column < COLUMNS; column++, index++) {
-      posterior[index] *= sharpened + UNIFORM_SHARES[column] * (chance - sharpened);
+      const likelihood = sharpened + UNIFORM_SHARES[column] * (chance - sharpened);
+      posterior[index] = Math.max(posterior[index] * likelihood, LEAST_MASS);
       evidence += posterior[index];
     }
   }
   const scale = 1 / evidence;
-  for (let index = 0; index < posterior.length; index++)
-    posterior[index] = Math.max(posterior[index] * scale, LEAST_MASS);
+  for (let index = 0; index < posterior.length; index++) posterior[index] *= scale;
   return posterior;
 }
