@@ -36,7 +36,8 @@ function* terminatedLines(path: string): Generator<LogLine> {
   }
 }
 
-function parsed(text: string): object | undefined {
+/** The object that a line holds, if it holds one. */
+export function objectIn<Entry extends object>(text: string): Entry | undefined {
   try {
     return text.startsWith("{") ? JSON.parse(text) : undefined;
   } catch {
@@ -52,7 +53,7 @@ export function* logLines(path: string): Generator<LogLine, undefined> {
     if (previous) yield previous;
     previous = line;
   }
-  if (previous && parsed(previous.text)) yield previous;
+  if (previous && objectIn(previous.text)) yield previous;
 }
 
 /** A line of a log that is not what its writer wrote. */
@@ -63,9 +64,9 @@ export class DamagedLine extends UserError {
 }
 
 export function entryIn<Entry extends object>({ text, number }: LogLine, path: string): Entry {
-  const entry = parsed(text);
+  const entry = objectIn<Entry>(text);
   if (!entry) throw new DamagedLine(path, number);
-  return entry as Entry;
+  return entry;
 }
 
 /** An object's JSON with one more key, `hash`: the SHA-256 of `previous` and that JSON. */

@@ -52,7 +52,7 @@ const BREATH_MS = 50;
 const PATIENCE_MS = { interrupted: 10_000, otherwise: 120_000 };
 
 /** `signal` lets no more calls start, and `hangUp` cuts off those in flight. */
-function connect(
+export function connect(
   prepared: Prepared,
   { own }: ExecuteOptions,
   lines: { journal: Journal; signal: AbortSignal; hangUp: AbortSignal },

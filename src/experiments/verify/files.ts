@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { messageOf } from "../../base/errors.ts";
+import { isSealed, logLines, objectIn } from "../../base/log-file.ts";
+import { filesOf, type Manifest, METHOD_VERSION, manifestHash } from "../../engine/folder.ts";
+import { taskHash } from "../../engine/phases.ts";
+import type { JournalEntry } from "../../models/journal.ts";
+import type { Summary } from "../../report/summary.ts";
+import type { TaskRow } from "../../tasks/task.ts";
+import { sourceRows } from "../sources.ts";
+import { readSummary } from "../stopped.ts";
+import { type Check, difference, failed, passed, ROUNDING, skipped } from "./check.ts";
+
+export function checkManifest(manifest: Manifest, rows: readonly TaskRow[]): Check {
+  if (manifest.hash !== manifestHash(manifest)) return failed("run.json has been edited since the run began.");
+  if (manifest.task.hash !== taskHash(rows)) return failed("task.jsonl is not the task that run.json names.");
+  return passed("run.json and task.jsonl are as they were written.");
+}
+
+/** The source may have gained questions since the run, and answers that were not known then. */
+export async function checkSource(manifest: Manifest, rows: readonly TaskRow[]): Promise<Check> {
+  const { source } = manifest.task;
+  if (manifest.methodVersion !== METHOD_VERSION) return skipped("This release may read the task's source otherwise.");
+  const current = await sourceRows(manifest).catch(messageOf);
+  if (typeof current === "string") return failed(`The task can no longer be read as it was: ${current}`);
+  if (!current) return skipped("The task's own file is not at hand, so the folder's copy stands for it.");
+  const byId = new Map(current.map((row) => [row.id, row]));
+  for (const row of rows) {
+    const now = byId.get(row.id);
+    if (!now) return failed(`Question ${row.id} is no longer in ${source}.`);
+    const change = difference(row.answer === undefined ? { ...now, answer: undefined } : now, row);
+    if (change) return failed(`Question ${row.id} has changed in ${source}: ${change}.`);
+  }
+  return passed("The task's source still has these questions and answers.");
+}
+
+export function checkJournal(path: string): Check {
+  if (!existsSync(path)) return failed("journal.jsonl is missing.");
+  for (const { text, number } of logLines(path)) {
+    if (isSealed(text)) continue;
+    const caller = objectIn<JournalEntry>(text)?.caller;
+    const call = caller ? ` (agent ${caller.agent}, question ${caller.question})` : "";
+    return failed(`Line ${number} of journal.jsonl${call} has been edited.`);
+  }
+  return passed("Each line of the journal is as it was written.");
+}
+
+/** Another method may sum a run up otherwise, in all but these. */
+function lastingPart({ ledgerHead, questions, calls, failedCalls, costUsd, collective }: Summary): object {
+  const { logLoss, brier, ece, accuracy } = collective ?? {};
+  return { ledgerHead, questions, calls, failedCalls, costUsd, collective: { logLoss, brier, ece, accuracy } };
+}
+
+export function checkSummary(dir: string, right: Summary, isSameMethod: boolean): Check {
+  const saved = readSummary(dir);
+  if (!saved) return failed(`${filesOf(dir).summary} is missing or damaged. A resume writes it again.`);
+  const part = isSameMethod ? (summary: Summary): object => summary : lastingPart;
+  const change = difference(part(saved), part(JSON.parse(JSON.stringify(right))), ROUNDING);
+  if (change) return failed(`In summary.json, ${change}.`);
+  return passed(`${isSameMethod ? "Every figure" : "Each main figure"} follows from the ledger and the journal.`);
+}

@@ -1,0 +1,104 @@
+import { maxBy } from "../../base/collections.ts";
+import { messageOf, UserError } from "../../base/errors.ts";
+import { logLines, objectIn } from "../../base/log-file.ts";
+import { filesOf, METHOD_VERSION, readManifest } from "../../engine/folder.ts";
+import { Divergence } from "../../engine/ledger.ts";
+import { readJournal } from "../../models/journal.ts";
+import { readSection } from "../../report/read.ts";
+import { createMeter } from "../../report/spending.ts";
+import { findingsSection, type Summary } from "../../report/summary.ts";
+import type { TaskRow } from "../../tasks/task.ts";
+import type { Extensions } from "../assemble.ts";
+import { LostReply, type Played } from "../execute.ts";
+import { missingParts } from "../own-parts.ts";
+import type { Prepared } from "../prepare.ts";
+import { obstacleTo } from "../reopen.ts";
+import { replay } from "../replay.ts";
+import { type Audit, auditLedger } from "./audit.ts";
+import { type Check, difference, eventName, failed, passed, skipped } from "./check.ts";
+import { checkJournal, checkManifest, checkSource, checkSummary } from "./files.ts";
+
+export interface VerifyOptions {
+  /** A `ledgerHead` that was published. Without one, a folder can only be checked against itself. */
+  head?: string;
+  /** The parts that the run was made with, other than models. */
+  own?: Extensions;
+}
+
+type CheckName = keyof Audit["checks"] | "files" | "source" | "journal" | "replay" | "summary" | "head";
+
+export interface Verification {
+  /** No check failed. See `checks.replay` for whether the run could be made again. */
+  ok: boolean;
+  events: number;
+  ledgerHead: string;
+  /** The failed check with the earliest event. */
+  firstDifference?: Check;
+  checks: Record<CheckName, Check>;
+}
+
+function checkReplay({ error, events }: Played): Check {
+  if (!error) return passed("Every belief, rating and birth follows from the journal.");
+  if (error instanceof LostReply) return failed(`At event ${events + 1}: the journal lacks a reply.`, events + 1);
+  if (!(error instanceof Divergence)) return failed(`The run cannot be made again: ${messageOf(error)}`);
+  const { number, text } = error.recorded;
+  const recorded = objectIn(text);
+  const change = difference(recorded, error.replayed) ?? "it is written otherwise";
+  return failed(`At ${eventName(number, recorded)}: ${change}.`, number);
+}
+
+function checkHead({ events, head, publishedAt }: Audit, published?: string): Check {
+  if (!published) return skipped("No published head was given to compare.");
+  if (!publishedAt) return failed(`The ledger's head is not the published one, but ${head || "absent"}.`);
+  if (publishedAt === events) return passed("The ledger's head is the published one.");
+  return passed(`The published head is that of event ${publishedAt}. It does not cover the events after that.`);
+}
+
+async function summaryFromFiles({ manifest }: Prepared, dir: string, ledgerHead: string): Promise<Summary> {
+  const meter = createMeter();
+  for await (const entry of readJournal(filesOf(dir).journal)) meter.add(entry);
+  return { ...(await readSection(dir, findingsSection(manifest))), ...meter.read(), ledgerHead };
+}
+
+/** Checks a run folder with no key, model, tool or network, and writes nothing. */
+export async function verify(dir: string, { head, own }: VerifyOptions = {}): Promise<Verification> {
+  const published = head?.trim().toLowerCase();
+  if (published !== undefined && !/^[0-9a-f]{64}$/.test(published)) {
+    throw new UserError(`"${head}" is not a ledgerHead. Give all 64 hexadecimal digits.`);
+  }
+  const files = filesOf(dir);
+  const manifest = readManifest(dir);
+  const rows = Array.from(logLines(files.task)).flatMap(({ text }) => objectIn<TaskRow>(text) ?? []);
+  const prepared = { manifest, rows };
+  const isSameMethod = manifest.methodVersion === METHOD_VERSION;
+
+  const source = await checkSource(manifest, rows);
+  const audit = auditLedger(files.ledger, rows, isSameMethod, published);
+  const journal = checkJournal(files.journal);
+  const obstacle =
+    journal.status === "failed"
+      ? "its journal is not sound"
+      : obstacleTo(manifest, missingParts(manifest, own, "replay"));
+  const played = obstacle
+    ? undefined
+    : await replay(prepared, dir, { own }).catch((error): Played => ({ error, events: 0 }));
+  const replayed = played ? checkReplay(played) : skipped(`Cannot replay the run: ${obstacle}.`);
+
+  const isSound = [journal, replayed, ...Object.values(audit.checks)].every(({ status }) => status !== "failed");
+  const summary = isSound
+    ? checkSummary(dir, played?.summary ?? (await summaryFromFiles(prepared, dir, audit.head)), isSameMethod)
+    : skipped("It rests on the checks above.");
+
+  const checks = {
+    files: checkManifest(manifest, rows),
+    source,
+    ...audit.checks,
+    journal,
+    replay: replayed,
+    summary,
+    head: checkHead(audit, published),
+  };
+  const failures = Object.values(checks).filter(({ status }) => status === "failed");
+  const firstDifference = maxBy(failures, ({ event = Infinity }) => -event);
+  return { ok: !firstDifference, events: audit.events, ledgerHead: audit.head, firstDifference, checks };
+}
