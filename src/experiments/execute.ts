@@ -83,7 +83,7 @@ export async function play(prepared: Prepared, dir: string, options: ExecuteOpti
   });
 
   async function follow(muster: Muster): Promise<Swarm | undefined> {
-    const events = runEvents({ settings: manifest.settings, founders: manifest.founders, rows }, muster);
+    const events = runEvents({ ...manifest, rows }, muster);
     for (let breathAt = 0, isOver = false; ; ) {
       if (ledger.isCaughtUp() && !isOver) {
         if (mode === "replay") return undefined;

@@ -1,5 +1,6 @@
 import { UserError } from "../base/errors.ts";
 import type { Swarm } from "../engine/swarm.ts";
+import { rewriterConfig } from "../evolution/mutation.ts";
 import type { Model } from "../models/model.ts";
 import { type ExecuteOptions, type Played, play } from "./execute.ts";
 import type { Prepared } from "./prepare.ts";
@@ -10,7 +11,9 @@ const absentModel: Model = () => Promise.reject(new Error("A replay makes no cal
 
 /** Runs the loop over a folder with no key, model, tool or network, as far as its ledger goes. */
 export function replay(prepared: Prepared, dir: string, options: ExecuteOptions): Promise<Played> {
-  const models = Object.fromEntries(prepared.manifest.settings.models.map(({ model }) => [model, absentModel]));
+  const { settings } = prepared.manifest;
+  const configs = settings.models.concat(rewriterConfig(settings) ?? []);
+  const models = Object.fromEntries(configs.map(({ model }) => [model, absentModel]));
   return play(prepared, dir, { ...options, own: { ...options.own, models } }, "replay");
 }
 
