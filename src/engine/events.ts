@@ -41,7 +41,7 @@ export interface BeliefEvent {
 export type Phase = "main" | "founders" | "evolved";
 
 export type LedgerEvent =
-  | { type: "start"; seed: number; questions: number; taskHash: string; answerKey: string }
+  | { type: "start"; seed: number; questions: number; taskHash: string; answerKey: string; promptsHash: string }
   | { type: "phase"; phase: Phase; agents: Agent[] }
   | BeliefEvent
   /** `revealed` says whether learners and levers get this answer. */

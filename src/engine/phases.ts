@@ -1,4 +1,5 @@
 import type { Agent } from "../agents/agent.ts";
+import type { Prompts } from "../agents/prompts.ts";
 import { hashOf } from "../base/hash.ts";
 import { afresh, splitRows } from "../evolution/holdout.ts";
 import { createOracle } from "../tasks/oracle.ts";
@@ -14,6 +15,7 @@ export type Muster = (agents: readonly Agent[], settings: Settings) => Swarm;
 /** All that decides a run, given the replies. */
 export interface Plan {
   settings: Settings;
+  prompts: Prompts;
   founders: readonly Agent[];
   /** In the order in which they are asked. */
   rows: readonly TaskRow[];
@@ -25,7 +27,7 @@ export function taskHash(rows: readonly TaskRow[]): string {
 
 /** Every event of a run, in order. Returns the swarm that the main phase trained. */
 export async function* runEvents(
-  { settings, founders, rows }: Plan,
+  { settings, prompts, founders, rows }: Plan,
   muster: Muster,
 ): AsyncGenerator<LedgerEvent, Swarm> {
   const oracle = createOracle(rows);
@@ -38,7 +40,8 @@ export async function* runEvents(
   }
 
   const { seed } = settings;
-  yield { type: "start", seed, questions: rows.length, taskHash: taskHash(rows), answerKey: oracle.commitment };
+  const commitments = { taskHash: taskHash(rows), answerKey: oracle.commitment, promptsHash: hashOf(prompts) };
+  yield { type: "start", seed, questions: rows.length, ...commitments };
   const swarm = muster(founders, settings);
   const { training, heldOut } = splitRows(rows, settings.holdout);
   yield* phase("main", swarm, training);
