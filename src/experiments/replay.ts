@@ -10,7 +10,7 @@ import { resumeCommand } from "./stopped.ts";
 const absentModel: Model = () => Promise.reject(new Error("A replay makes no call."));
 
 /** Runs the loop over a folder with no key, model, tool or network, as far as its ledger goes. */
-export function replay(prepared: Prepared, dir: string, options: ExecuteOptions): Promise<Played> {
+export async function replay(prepared: Prepared, dir: string, options: ExecuteOptions): Promise<Played> {
   const { settings } = prepared.manifest;
   const configs = settings.models.concat(rewriterConfig(settings) ?? []);
   const models = Object.fromEntries(configs.map(({ model }) => [model, absentModel]));

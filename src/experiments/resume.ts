@@ -21,7 +21,7 @@ export interface ResumeOptions extends ExecuteOptions {
   fromCopy?: boolean;
 }
 
-function overridden(settings: Settings, overrides: CallSettings = {}): Settings {
+export function overridden(settings: Settings, overrides: CallSettings = {}): Settings {
   const changeable = Object.keys(modelSettings).filter((key) => key !== "models");
   const changes = Object.entries(overrides).filter(([, value]) => value !== undefined);
   const fixed = changes.find(([key]) => !changeable.includes(key));
@@ -34,7 +34,7 @@ function overridden(settings: Settings, overrides: CallSettings = {}): Settings 
 }
 
 /** Whoever edits a task or a prompt and then resumes expects the edit to count, and it would not. */
-async function checkSources(manifest: Manifest): Promise<void> {
+export async function checkSources(manifest: Manifest): Promise<void> {
   const { task, settings } = manifest;
   const fix = "Start a new run, or resume with --from-copy to go on as this one began.";
   const rows = await sourceRows(manifest).catch((cause) => {

@@ -3,17 +3,13 @@ import { messageOf, UserError } from "../../base/errors.ts";
 import { logLines, objectIn } from "../../base/log-file.ts";
 import { filesOf, METHOD_VERSION, readManifest } from "../../engine/folder.ts";
 import { Divergence } from "../../engine/ledger.ts";
-import { readJournal } from "../../models/journal.ts";
-import { readSection } from "../../report/read.ts";
-import { createMeter } from "../../report/spending.ts";
-import { findingsSection, type Summary } from "../../report/summary.ts";
 import type { TaskRow } from "../../tasks/task.ts";
 import type { Extensions } from "../assemble.ts";
 import { LostReply, type Played } from "../execute.ts";
 import { missingParts } from "../own-parts.ts";
-import type { Prepared } from "../prepare.ts";
 import { obstacleTo } from "../reopen.ts";
 import { replay } from "../replay.ts";
+import { report } from "../report.ts";
 import { type Audit, auditLedger } from "./audit.ts";
 import { type Check, difference, eventName, failed, passed, skipped } from "./check.ts";
 import { checkJournal, checkManifest, checkSource, checkSummary } from "./files.ts";
@@ -54,12 +50,6 @@ function checkHead({ events, head, publishedAt }: Audit, published?: string): Ch
   return passed(`The published head is that of event ${publishedAt}. It does not cover the events after that.`);
 }
 
-async function summaryFromFiles({ manifest }: Prepared, dir: string, ledgerHead: string): Promise<Summary> {
-  const meter = createMeter();
-  for await (const entry of readJournal(filesOf(dir).journal)) meter.add(entry);
-  return { ...(await readSection(dir, findingsSection(manifest))), ...meter.read(), ledgerHead };
-}
-
 /** Checks a run folder with no key, model, tool or network, and writes nothing. */
 export async function verify(dir: string, { head, own }: VerifyOptions = {}): Promise<Verification> {
   const published = head?.trim().toLowerCase();
@@ -69,7 +59,6 @@ export async function verify(dir: string, { head, own }: VerifyOptions = {}): Pr
   const files = filesOf(dir);
   const manifest = readManifest(dir);
   const rows = Array.from(logLines(files.task)).flatMap(({ text }) => objectIn<TaskRow>(text) ?? []);
-  const prepared = { manifest, rows };
   const isSameMethod = manifest.methodVersion === METHOD_VERSION;
 
   const source = await checkSource(manifest, rows);
@@ -81,12 +70,12 @@ export async function verify(dir: string, { head, own }: VerifyOptions = {}): Pr
       : obstacleTo(manifest, missingParts(manifest, own, "replay"));
   const played = obstacle
     ? undefined
-    : await replay(prepared, dir, { own }).catch((error): Played => ({ error, events: 0 }));
+    : await replay({ manifest, rows }, dir, { own }).catch((error): Played => ({ error, events: 0 }));
   const replayed = played ? checkReplay(played) : skipped(`Cannot replay the run: ${obstacle}.`);
 
   const isSound = [journal, replayed, ...Object.values(audit.checks)].every(({ status }) => status !== "failed");
   const summary = isSound
-    ? checkSummary(dir, played?.summary ?? (await summaryFromFiles(prepared, dir, audit.head)), isSameMethod)
+    ? checkSummary(dir, played?.summary ?? (await report(dir)).summary, isSameMethod)
     : skipped("It rests on the checks above.");
 
   const checks = {
