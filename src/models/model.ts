@@ -12,7 +12,9 @@ export type ReplyFormat =
   | { kind: "text" }
   | { kind: "json"; schema: Record<string, unknown> }
   /** One token, and the probabilities that the model gave to each label in its place. */
-  | { kind: "label"; labels: readonly string[] };
+  | { kind: "label"; labels: readonly string[] }
+  /** No text: an endpoint that classifies gives a probability for each label. */
+  | { kind: "decision"; labels: readonly string[]; instructions: string };
 
 export interface Request {
   caller: Caller;
@@ -21,6 +23,14 @@ export interface Request {
   system: string;
   user: string;
   format: ReplyFormat;
+  /** The longest reply that the budget has allowed for, reasoning included. */
+  maxTokens?: number;
+  /** How much of the start of `user` later calls repeat, for providers that must be told what to cache. */
+  stableChars?: number;
+  /** What keeps the caller from using a reply that ended normally, if anything does. */
+  flawOf?(reply: Reply): string | undefined;
+  /** What the caller asks next if there is such a flaw. */
+  repair?: Request;
 }
 
 /** Cached tokens are a part of the input tokens, and reasoning tokens a part of the output tokens. */
@@ -34,13 +44,23 @@ export interface Usage {
 
 export interface Reply {
   text: string;
-  stop: "end" | "truncated" | "refused";
-  /** For the label format: each label's share of the whole vocabulary's probability. */
+  /** `rejected` is a prompt that the provider would not take, such as one too long. The text then says why. */
+  stop: "end" | "truncated" | "refused" | "rejected";
+  /** For the formats with labels: each label's share of the whole vocabulary's probability. */
   labelProbabilities?: number[];
   usage: Usage;
   /** Absent where the price is unknown. */
   costUsd?: number;
+  /** Marks a reply that another run paid for. It costs nothing here, and this is what it cost there. */
+  savedUsd?: number;
 }
 
 /** One call. It throws only where there is no reply at all; a refusal is a reply. */
 export type Model = (request: Request, signal: AbortSignal) => Promise<Reply>;
+
+export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0 };
+
+/** Why a reply is of no use to its caller, or undefined where it is. */
+export function failureOf(request: Request, reply: Reply): string | undefined {
+  return reply.stop === "end" ? request.flawOf?.(reply) : reply.stop;
+}

@@ -1,24 +1,75 @@
-import type { Usage } from "./model.ts";
+import type { ModelPrice } from "@pydantic/genai-prices";
+import type { Request, Usage } from "./model.ts";
 import { isBehindApi, type ModelConfig, splitSpec } from "./settings.ts";
 
-/** What some usage costs in US dollars, or undefined where the price is unknown. */
-export type Tariff = (usage: Usage) => number | undefined;
+/** Room for a model that thinks before it answers. */
+export const DEFAULT_MAX_TOKENS = 8192;
+/** A label may come after some markdown. */
+const LABEL_TOKENS = 8;
+/** What a provider may add around a prompt: roles, and its own words about a schema. */
+const FRAMING_TOKENS = 300;
+const BYTES_PER_TOKEN = 4;
 
-export async function tariffOf(config: ModelConfig): Promise<Tariff> {
-  const { price } = config;
-  if (price) return (usage) => (usage.inputTokens * price.input + usage.outputTokens * price.output) / 1e6;
-  if (!isBehindApi(config)) return () => 0;
+/** US dollars for a million tokens of each kind. */
+export type Rates = Record<"input" | "output" | "cached" | "cacheWrite", number>;
+
+/** A model's rates for a prompt of some length: many charge more for a long one. */
+export type Tariff = (inputTokens: number) => Rates;
+
+function flat({ input, output, cached = input, cacheWrite = input }: NonNullable<ModelConfig["price"]>): Tariff {
+  const rates = { input, output, cached, cacheWrite };
+  return () => rates;
+}
+
+function listed(prices: ModelPrice): Tariff {
+  return (inputTokens) => {
+    function rate(name: string): number | undefined {
+      const price = prices[name];
+      if (typeof price !== "object") return price;
+      return price.tiers.findLast(({ start }) => inputTokens > start)?.price ?? price.base;
+    }
+    const input = rate("input_mtok") ?? 0;
+    const [cached, cacheWrite] = [rate("cache_read_mtok") ?? input, rate("cache_write_mtok") ?? input];
+    return { input, output: rate("output_mtok") ?? 0, cached, cacheWrite };
+  };
+}
+
+/** Undefined where the price is unknown. A model that is not behind an API is free unless it is given a price. */
+export async function tariffOf(config: ModelConfig): Promise<Tariff | undefined> {
+  if (config.price || !isBehindApi(config)) return flat(config.price ?? { input: 0, output: 0 });
   const { calcPrice } = await import("@pydantic/genai-prices");
   const { provider, id } = splitSpec(config.model);
-  return (usage) =>
-    calcPrice(
-      {
-        input_tokens: usage.inputTokens,
-        output_tokens: usage.outputTokens,
-        cache_read_tokens: usage.cachedTokens,
-        cache_write_tokens: usage.cacheWriteTokens,
-      },
-      id,
-      { providerId: provider },
-    )?.total_price;
+  const prices = calcPrice({ input_tokens: 0, output_tokens: 0 }, id, { providerId: provider })?.model_price;
+  return prices && listed(prices);
+}
+
+export function costOf(tariff: Tariff, usage: Usage): number {
+  const { input, output, cached, cacheWrite } = tariff(usage.inputTokens);
+  const [read, written] = [usage.cachedTokens ?? 0, usage.cacheWriteTokens ?? 0];
+  const fresh = Math.max(0, usage.inputTokens - read - written);
+  return (fresh * input + read * cached + written * cacheWrite + usage.outputTokens * output) / 1e6;
+}
+
+function promptBytes({ system, user, format }: Request): number {
+  return Buffer.byteLength(system) + Buffer.byteLength(user) + Buffer.byteLength(JSON.stringify(format));
+}
+
+/** For a reply that has not come yet, or came without a count. */
+export function estimatedUsage(request: Request, text: string): Usage {
+  return {
+    inputTokens: Math.ceil(promptBytes(request) / BYTES_PER_TOKEN),
+    outputTokens: Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN),
+  };
+}
+
+/** No token is shorter than a byte. */
+export function mostInputTokens(request: Request): number {
+  return promptBytes(request) + FRAMING_TOKENS;
+}
+
+/** A reply that costs money needs a limit, or the budget could not allow for it. */
+export function outputLimit(config: ModelConfig, { format }: Request, isCharged: boolean): number | undefined {
+  if (format.kind === "decision") return 0;
+  if (format.kind === "label") return LABEL_TOKENS;
+  return config.maxTokens ?? (isCharged ? DEFAULT_MAX_TOKENS : undefined);
 }

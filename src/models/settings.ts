@@ -3,17 +3,38 @@ import { z } from "zod";
 import { count, type SettingsOf, settingsObject } from "../base/schema.ts";
 
 const perMillionTokens = z.number().min(0);
+const seconds = z.number().positive().max(86_400);
+
+export const ELICIT_METHODS = ["stated", "logprobs", "samples", "decisions"] as const;
+
+function holdsNoSecret({ baseUrl }: { baseUrl?: string }): boolean {
+  const url = URL.parse(baseUrl ?? "");
+  return !(url?.username || url?.password || url?.search);
+}
 
 const modelConfig = settingsObject({
   model: z.string().describe("`openai:ID`, `anthropic:ID`, `local:PATH`, `local:hf:USER/REPO/FILE` or `sim:NAME`."),
   name: z.string().optional().describe("What agents and reports call this model. Needed where two share a spec."),
-  baseUrl: z.url().optional().describe("The address of a compatible server."),
-  price: settingsObject({ input: perMillionTokens, output: perMillionTokens })
+  baseUrl: z
+    .url({ protocol: /^https?$/, error: "give an address that starts with http:// or https://" })
     .optional()
-    .describe("US dollars for a million tokens."),
+    .describe("The address of a compatible server. It gets a key only if the environment ties one to it."),
+  price: settingsObject({
+    input: perMillionTokens.describe("For input tokens."),
+    output: perMillionTokens.describe("For output tokens, reasoning included."),
+    cached: perMillionTokens.optional().describe("For input read from the provider's cache. By default, `input`."),
+    cacheWrite: perMillionTokens.optional().describe("For input written to that cache. By default, `input`."),
+  })
+    .optional()
+    .describe("US dollars for a million tokens, in place of the list price."),
+  elicit: z.enum(ELICIT_METHODS).optional().describe("This model's own method, in place of the swarm's `elicit`."),
   temperature: z.number().min(0).optional().describe("Sent only where it is set."),
-  maxTokens: count.optional().describe("The longest reply, reasoning included."),
+  effort: z.string().optional().describe("The reasoning effort, such as `low`. Sent only where it is set."),
+  maxTokens: count.optional().describe("The longest reply, reasoning included. 8,192 for a model with a price."),
   threads: count.optional().describe("CPU threads of an embedded model."),
+}).refine(holdsNoSecret, {
+  error:
+    "baseUrl must hold no password or query, as run folders record it. Set NAME_BASE_URL and NAME_API_KEY in .env.",
 });
 
 export type ModelConfig = z.output<typeof modelConfig>;
@@ -23,7 +44,16 @@ export const modelSettings = {
     .array(z.preprocess((model) => (typeof model === "string" ? { model } : model), modelConfig))
     .default([])
     .describe("The models that founders are dealt over: a spec each, or a spec with its options."),
-  concurrency: count.max(4096).default(16).describe("The most calls in flight to each provider."),
+  concurrency: count.max(4096).default(32).describe("The most calls in flight to each provider."),
+  budget: z.number().min(0).optional().describe("The most that a run may spend, in US dollars. By default, 5."),
+  maxCalls: count
+    .optional()
+    .describe("The most model calls that a run may make. By default, 10,000 to API models of unknown price."),
+  cache: z.enum(["on", "off"]).default("on").describe("Whether replies are kept for later runs, and reused."),
+  timeoutSeconds: seconds
+    .optional()
+    .describe("When a call counts as hung, and is tried again. By default, it follows the model's pace."),
+  patienceSeconds: seconds.default(60).describe("How long a provider may answer nothing before the run stops."),
 };
 
 export type ModelSettings = SettingsOf<typeof modelSettings> & { seed: number };

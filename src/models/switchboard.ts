@@ -1,20 +1,36 @@
-import PQueue from "p-queue";
+import { randomUUID } from "node:crypto";
+import { statSync } from "node:fs";
 import { entryOf, lookUp } from "../base/collections.ts";
+import { hashOf } from "../base/hash.ts";
+import { addOutlay, checkEnforceable, type Outlay, withBudget } from "./budget.ts";
+import { share, withCache, withSharing } from "./cache.ts";
+import { createExchange, type Exchange } from "./exchange.ts";
+import { withFaultsSorted } from "./faults.ts";
 import type { Journal, ReplyEntry } from "./journal.ts";
+import { addressOf } from "./keys.ts";
 import type { Model, Reply, Request } from "./model.ts";
 import { tariffOf } from "./prices.ts";
-import { connect } from "./providers.ts";
-import { withRetries } from "./retry.ts";
-import { type ModelConfig, type ModelSettings, modelName, splitSpec } from "./settings.ts";
+import { createProbation } from "./probation.ts";
+import { createLane, withRetries } from "./retry.ts";
+import { isBehindApi, type ModelConfig, type ModelSettings, modelName, splitSpec } from "./settings.ts";
+import { withTimeout } from "./timeout.ts";
 
 /** A model as the swarm sees it: queued, retried, priced and journalled. */
 export type Line = (request: Request) => Promise<Reply>;
 
 export interface SwitchboardOptions {
   journal: Journal;
+  /** Lets no further call start. */
   signal: AbortSignal;
+  /** Ends the calls in flight. By default, `signal` does. */
+  hangUp?: AbortSignal;
   /** The user's own models, by spec. */
   ownModels?: Record<string, Model>;
+  /** What the run had spent before it was resumed. */
+  spent?: Outlay;
+  /** Its budget and concurrency take the place of the run's own. */
+  exchange?: Exchange;
+  onWarning?(message: string): void;
 }
 
 export interface Switchboard {
@@ -22,28 +38,79 @@ export interface Switchboard {
   open(config: ModelConfig): Promise<Line>;
 }
 
+/** The purpose under which the journal keeps a reply that was paid for and not used. No replay asks for it. */
+export const DISCARDED = "discarded";
+
+/** Answers from the journal where it can, and journals what `line` answers otherwise. */
+function journalled(journal: Journal, model: string, line: Line): Line {
+  return (request) =>
+    journal.once<ReplyEntry>(
+      { type: "reply", caller: request.caller, model },
+      [request.system, request.user, request.format],
+      () => line(request),
+    );
+}
+
+/** Tells one server, or one file of weights, from another of the same name. */
+function sourceOf(config: ModelConfig): unknown {
+  if (isBehindApi(config)) return addressOf(config);
+  const file = statSync(splitSpec(config.model).id, { throwIfNoEntry: false });
+  return [file?.size, file?.mtimeMs];
+}
+
 export function createSwitchboard(settings: ModelSettings, options: SwitchboardOptions): Switchboard {
-  const { journal, signal, ownModels } = options;
-  const queues = new Map<string, PQueue>();
+  const { journal, signal, hangUp = signal, ownModels, spent, onWarning: warn = () => {} } = options;
+  const exchange = options.exchange ?? { ...createExchange(settings), replies: undefined };
+  const { budget, concurrency, connect, lanes, connections, replies } = exchange;
+  if (spent) addOutlay(budget.spent, spent);
+
+  function discard(model: string, { caller }: Request, reply: Reply): Promise<Reply> {
+    const call = { type: "reply", caller: { ...caller, purpose: DISCARDED }, model } as const;
+    return journal.once<ReplyEntry>(call, randomUUID(), async () => reply);
+  }
+  const probation = createProbation({ batchSize: Math.max(16, concurrency), discard });
+
   return {
     async open(config) {
       const name = modelName(config);
       const { provider } = splitSpec(config.model);
-      const concurrency = provider === "local" ? 1 : settings.concurrency;
-      const queue = entryOf(queues, `${provider} ${config.baseUrl}`, () => new PQueue({ concurrency }));
-      const model = withRetries(lookUp(ownModels, config.model) ?? (await connect(config)), name);
+      const own = lookUp(ownModels, config.model);
+      const connection = own ?? (await entryOf(connections, hashOf(config), () => connect(config)));
       const tariff = await tariffOf(config);
-      async function call(request: Request): Promise<Reply> {
-        signal.throwIfAborted();
-        const reply = await model(request, signal);
-        return { ...reply, costUsd: reply.costUsd ?? tariff(reply.usage) };
-      }
-      return (request) =>
-        journal.once<ReplyEntry>(
-          { type: "reply", caller: request.caller, model: name },
-          [request.system, request.user, request.format],
-          () => queue.add(() => call(request), { priority: -request.position }),
+      if (!own) checkEnforceable(budget.caps, config, tariff);
+
+      const isEmbedded = provider === "local";
+      const source = own ? undefined : sourceOf(config);
+      const way = isEmbedded ? provider : `${provider} ${source}`;
+      const lane = entryOf(lanes, way, () => createLane(isEmbedded ? 1 : concurrency));
+      const { temperature, effort, maxTokens } = config;
+      const identity = hashOf([settings.seed, config.model, name, source, temperature, effort, maxTokens]).slice(0, 32);
+
+      const shared =
+        replies &&
+        entryOf(
+          entryOf(replies, connection, () => new Map()),
+          identity,
+          () => new Map(),
         );
+
+      // From the inside out. A call passes through these in the opposite order.
+      const direct = own ? withFaultsSorted(async (request, signal) => own(request, signal), config) : connection;
+      const timed = isEmbedded ? direct : withTimeout(direct, settings.timeoutSeconds);
+      let model: Model = (request) => timed(request, hangUp);
+      model = withBudget(model, budget, { config, tariff, discard: discard.bind(null, name) });
+      model = withRetries(model, lane, { name, patienceSeconds: settings.patienceSeconds, warn });
+      model = probation.watch(model, name);
+      // Nothing says whether a program's own model is the one that an earlier run had under that name.
+      if (settings.cache === "on" && !own) model = withCache(model, identity, warn);
+      if (shared) model = withSharing(model, shared);
+      const line = journalled(journal, name, (request) => model(request, signal));
+      return async (request) => {
+        const reply = await line(request);
+        probation.hear(request, reply);
+        if (shared) share(shared, request, reply);
+        return reply;
+      };
     },
   };
 }

@@ -1,24 +1,67 @@
+import { entryOf } from "../base/collections.ts";
+import type { Outlay } from "../models/budget.ts";
 import type { JournalEntry } from "../models/journal.ts";
+import type { Reply, Usage } from "../models/model.ts";
 
-export interface Spending {
-  /** What the calls of known price cost. */
-  costUsd: number;
-  /** Calls to models whose price is unknown. */
-  unpricedCalls: number;
+/** The tokens and dollars of replies that this run paid for. `costUsd` leaves out calls of unknown price. */
+export interface Bill extends Outlay, Required<Usage> {
+  /** Replies that came from the cache or from another arm, and what they had cost. */
+  reusedCalls: number;
+  savedUsd: number;
+}
+
+export interface Spending extends Bill {
+  spendingByModel: (Bill & { model: string })[];
+  spendingByAgent: (Bill & { agent: string })[];
 }
 
 export interface Meter {
   add(entry: JournalEntry): void;
+  /** Cheap enough for every event: the lists are the meter's own, and go on growing. */
   read(): Spending;
 }
 
+function emptyBill(): Bill {
+  const tokens = { inputTokens: 0, outputTokens: 0, cachedTokens: 0, cacheWriteTokens: 0, reasoningTokens: 0 };
+  return { costUsd: 0, modelCalls: 0, unpricedCalls: 0, reusedCalls: 0, savedUsd: 0, ...tokens };
+}
+
+function charge(bill: Bill, { usage, costUsd, savedUsd }: Reply): void {
+  if (savedUsd !== undefined) {
+    bill.reusedCalls += 1;
+    bill.savedUsd += savedUsd;
+    return;
+  }
+  bill.modelCalls += 1;
+  bill.costUsd += costUsd ?? 0;
+  if (costUsd === undefined) bill.unpricedCalls += 1;
+  bill.inputTokens += usage.inputTokens;
+  bill.outputTokens += usage.outputTokens;
+  bill.cachedTokens += usage.cachedTokens ?? 0;
+  bill.cacheWriteTokens += usage.cacheWriteTokens ?? 0;
+  bill.reasoningTokens += usage.reasoningTokens ?? 0;
+}
+
+/** Bills by name, listed in the order of their names and not of the replies, which depends on timing. */
+function billsBy<Key extends string>(key: Key) {
+  const list: (Bill & Record<Key, string>)[] = [];
+  const byName = new Map<string, Bill>();
+  const of = (name: string): Bill =>
+    entryOf(byName, name, () => {
+      const bill = { ...({ [key]: name } as Record<Key, string>), ...emptyBill() };
+      list.splice(list.findLastIndex((other) => other[key] < name) + 1, 0, bill);
+      return bill;
+    });
+  return { list, of };
+}
+
 export function createMeter(): Meter {
-  const spending = { costUsd: 0, unpricedCalls: 0 };
+  const [models, agents] = [billsBy("model"), billsBy("agent")];
+  const spending = { ...emptyBill(), spendingByModel: models.list, spendingByAgent: agents.list };
   return {
     add(entry) {
       if (entry.type !== "reply") return;
-      spending.costUsd += entry.result.costUsd ?? 0;
-      if (entry.result.costUsd === undefined) spending.unpricedCalls += 1;
+      for (const bill of [spending, models.of(entry.model), agents.of(entry.caller.agent)]) charge(bill, entry.result);
     },
     read: () => ({ ...spending }),
   };

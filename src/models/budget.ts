@@ -1,0 +1,131 @@
+import { RunStopped, UserError } from "../base/errors.ts";
+import { Hiccup } from "./faults.ts";
+import type { Model, Reply, Request } from "./model.ts";
+import { costOf, mostInputTokens, outputLimit, type Tariff } from "./prices.ts";
+import type { ModelConfig, ModelSettings } from "./settings.ts";
+
+export const DEFAULT_BUDGET_USD = 5;
+export const DEFAULT_UNPRICED_CALLS = 10_000;
+/** With less room than this for its reply, a call is not worth making. */
+const SHORTEST_REPLY_TOKENS = 256;
+
+export type Caps = Pick<ModelSettings, "budget" | "maxCalls">;
+
+/** What counts against the caps. Reused replies do not. */
+export interface Outlay {
+  costUsd: number;
+  /** Replies that models gave to this run. */
+  modelCalls: number;
+  /** Those from models whose price is unknown. */
+  unpricedCalls: number;
+}
+
+export interface Budget {
+  caps: Caps;
+  spent: Outlay;
+  /** The most that the calls in flight can add. */
+  held: Outlay;
+  /** Wakes the calls that wait for room, oldest first. */
+  waiting: (() => void)[];
+}
+
+export function createBudget(caps: Caps): Budget {
+  const nothing = { costUsd: 0, modelCalls: 0, unpricedCalls: 0 };
+  return { caps, spent: { ...nothing }, held: { ...nothing }, waiting: [] };
+}
+
+export function addOutlay(total: Outlay, outlay: Outlay, sign = 1): void {
+  total.costUsd += sign * outlay.costUsd;
+  total.modelCalls += sign * outlay.modelCalls;
+  total.unpricedCalls += sign * outlay.unpricedCalls;
+}
+
+function dollarsLeft({ caps, spent, held }: Budget): number {
+  return Math.max(0, (caps.budget ?? DEFAULT_BUDGET_USD) - spent.costUsd - held.costUsd);
+}
+
+function hasCallsLeft({ caps, spent, held }: Budget, claim: Outlay): boolean {
+  if (caps.maxCalls !== undefined) return spent.modelCalls + held.modelCalls < caps.maxCalls;
+  return claim.unpricedCalls === 0 || spent.unpricedCalls + held.unpricedCalls < DEFAULT_UNPRICED_CALLS;
+}
+
+function outOfDollars({ caps, spent }: Budget): RunStopped {
+  const cap = caps.budget === undefined ? `default budget of $${DEFAULT_BUDGET_USD}` : `budget of $${caps.budget}`;
+  return new RunStopped(
+    `$${spent.costUsd.toFixed(4)} is spent, and another call could pass the ${cap}. Raise --budget.`,
+  );
+}
+
+function outOfCalls({ caps }: Budget): RunStopped {
+  const calls = caps.maxCalls ?? `${DEFAULT_UNPRICED_CALLS} unpriced`;
+  return new RunStopped(`The run has made the ${calls} calls that maxCalls allows. Raise it with --set maxCalls=N.`);
+}
+
+export function checkEnforceable({ budget, maxCalls }: Caps, config: ModelConfig, tariff: Tariff | undefined): void {
+  if (tariff || budget === undefined || maxCalls !== undefined) return;
+  throw new UserError(
+    `The price of ${config.model} is unknown, so a budget cannot hold it. Give the model a price in a swarm file ` +
+      "(price: {input: 1, output: 5}, in dollars for a million tokens), or cap its calls with --set maxCalls=N.",
+  );
+}
+
+export interface Charges {
+  config: ModelConfig;
+  tariff: Tariff | undefined;
+  /** Takes a reply that was paid for, and must not be used. */
+  discard(request: Request, reply: Reply): Promise<unknown>;
+}
+
+/**
+ * Prices each reply, and starts a call only if the caps would hold were every call in flight to cost its utmost.
+ * Otherwise the call waits for those in flight. The last calls go one by one, with their replies limited to what is
+ * left, so that even a small budget gets used.
+ */
+export function withBudget(model: Model, budget: Budget, { config, tariff, discard }: Charges): Model {
+  const { spent, held, waiting } = budget;
+  const unpricedCalls = tariff ? 0 : 1;
+  /** The dearest reply so far, in case a server counts more tokens than it was sent or allowed. */
+  let dearestUsd = 0;
+
+  /** What a call may cost, and the limit on its reply, which `isCut` where the budget has lowered it. */
+  async function admit(request: Request): Promise<{ claim: Outlay; maxTokens?: number; isCut: boolean }> {
+    const inputTokens = tariff ? mostInputTokens(request) : 0;
+    const { input = 0, cacheWrite = 0, output = 0 } = tariff?.(inputTokens) ?? {};
+    const inputUsd = (inputTokens * Math.max(input, cacheWrite)) / 1e6;
+    const limit = outputLimit(config, request, output > 0);
+    for (;;) {
+      const left = dollarsLeft(budget);
+      const isAlone = held.modelCalls === 0;
+      const affordable = isAlone && output > 0 ? Math.floor((1e6 * (left - inputUsd)) / output) : Infinity;
+      const maxTokens = limit && Math.min(limit, Math.max(affordable, SHORTEST_REPLY_TOKENS));
+      const costUsd = Math.max(dearestUsd, inputUsd + ((maxTokens ?? 0) * output) / 1e6);
+      const claim = { costUsd, modelCalls: 1, unpricedCalls };
+      if (costUsd <= left + 1e-12 && hasCallsLeft(budget, claim)) {
+        addOutlay(held, claim);
+        return { claim, maxTokens, isCut: maxTokens !== limit };
+      }
+      if (isAlone) throw hasCallsLeft(budget, claim) ? outOfDollars(budget) : outOfCalls(budget);
+      await new Promise<void>((wake) => waiting.push(wake));
+    }
+  }
+
+  return async (request, signal) => {
+    const { claim, maxTokens, isCut } = await admit(request);
+    try {
+      signal.throwIfAborted();
+      const reply = await model({ ...request, maxTokens }, signal);
+      const costUsd = reply.costUsd ?? (tariff && costOf(tariff, reply.usage));
+      dearestUsd = Math.max(dearestUsd, costUsd ?? 0);
+      addOutlay(spent, { ...claim, costUsd: costUsd ?? 0 });
+      if (!isCut || reply.stop !== "truncated") return { ...reply, costUsd };
+      await discard(request, { ...reply, costUsd });
+      throw outOfDollars(budget);
+    } catch (error) {
+      if (error instanceof Hiccup && error.mayBeBilled) spent.costUsd += Math.min(dearestUsd, claim.costUsd);
+      throw error;
+    } finally {
+      addOutlay(held, claim, -1);
+      for (const wake of waiting.splice(0)) wake();
+    }
+  };
+}

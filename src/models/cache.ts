@@ -1,0 +1,95 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { entryOf } from "../base/collections.ts";
+import { messageOf } from "../base/errors.ts";
+import { cachePath } from "../base/files.ts";
+import { hashOf, sha256 } from "../base/hash.ts";
+import { failureOf, type Model, type Reply, type Request } from "./model.ts";
+
+/** How many questions' replies stay in memory. */
+const OPEN_FILES = 256;
+
+/** The caller is a part of the key, so two agents or two samples never share a reply. */
+function keyOf({ caller, system, user, format }: Request): string {
+  return hashOf([caller, system, user, format]);
+}
+
+function reused(reply: Reply): Reply {
+  return { ...reply, costUsd: 0, savedUsd: reply.savedUsd ?? reply.costUsd ?? 0 };
+}
+
+/** Lets runs in one process share replies, those in flight too. `replies` belongs to one model and one seed. */
+export function withSharing(model: Model, replies: Map<string, Promise<Reply>>): Model {
+  return async (request, signal) => {
+    const key = keyOf(request);
+    // Where the run that made a call has stopped, the next one to need it makes it again.
+    for (let shared = replies.get(key); shared; shared = replies.get(key)) {
+      const reply = await shared.catch(() => undefined);
+      if (reply) return reused(reply);
+    }
+    const own = model(request, signal);
+    replies.set(key, own);
+    own.catch(() => replies.delete(key));
+    return own;
+  };
+}
+
+/** Offers the other runs a reply that a resumed run found in its journal. */
+export function share(replies: Map<string, Promise<Reply>>, request: Request, reply: Reply): void {
+  entryOf(replies, keyOf(request), () => Promise.resolve(reply));
+}
+
+function readReplies(path: string): Map<string, Reply> {
+  const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n") : [];
+  const replies = new Map<string, Reply>();
+  for (const line of lines.filter(Boolean)) {
+    try {
+      const { key, reply } = JSON.parse(line);
+      if (!replies.has(key)) replies.set(key, reply);
+    } catch {
+      // A line torn by a crash is a reply that was not kept.
+    }
+  }
+  return replies;
+}
+
+/**
+ * Keeps usable replies for later runs, in one file a question. `identity` is the hash of all else that decides a reply.
+ * A reply is appended in one write that starts its own line, so processes can share the files without a lock.
+ */
+export function withCache(model: Model, identity: string, warn: (message: string) => void): Model {
+  const folder = join(cachePath("replies"), identity);
+  const files = new Map<string, { path: string; replies: Map<string, Reply> }>();
+  let isWorking = true;
+
+  /** A run does not need its cache, and goes on without one that fails. */
+  function tolerating<Result>(work: () => Result): Result | undefined {
+    try {
+      return isWorking ? work() : undefined;
+    } catch (error) {
+      isWorking = false;
+      warn(`Replies are not being cached (${messageOf(error)}).`);
+    }
+  }
+
+  function fileOf(question: string) {
+    return entryOf(files, question, () => {
+      if (files.size === 0) mkdirSync(folder, { recursive: true, mode: 0o700 });
+      if (files.size >= OPEN_FILES) files.delete(files.keys().next().value as string);
+      const path = join(folder, `${sha256(question).slice(0, 16)}.jsonl`);
+      return { path, replies: readReplies(path) };
+    });
+  }
+
+  return async (request, signal) => {
+    const key = keyOf(request);
+    const file = tolerating(() => fileOf(request.caller.question));
+    const kept = file?.replies.get(key);
+    if (kept) return reused(kept);
+    const reply = await model(request, signal);
+    if (file && !failureOf(request, reply)) {
+      tolerating(() => appendFileSync(file.path, `\n${JSON.stringify({ key, reply })}`));
+    }
+    return reply;
+  };
+}

@@ -1,0 +1,28 @@
+import { type Budget, type Caps, createBudget } from "./budget.ts";
+import type { Model, Reply } from "./model.ts";
+import { connect } from "./providers.ts";
+import type { Lane } from "./retry.ts";
+import type { ModelConfig } from "./settings.ts";
+
+/** What the runs of one comparison share: one budget, the providers' queues, the loaded models, and replies. */
+export interface Exchange {
+  budget: Budget;
+  concurrency: number;
+  /** Replace it to have the calls made elsewhere. */
+  connect(config: ModelConfig): Promise<Model>;
+  lanes: Map<string, Lane>;
+  connections: Map<string, Promise<Model>>;
+  /** By connection and seed, and then by call. A run on its own keeps none. */
+  replies?: Map<Model, Map<string, Map<string, Promise<Reply>>>>;
+}
+
+export function createExchange({ budget, maxCalls, concurrency }: Caps & { concurrency: number }): Exchange {
+  return {
+    budget: createBudget({ budget, maxCalls }),
+    concurrency,
+    connect,
+    lanes: new Map(),
+    connections: new Map(),
+    replies: new Map(),
+  };
+}

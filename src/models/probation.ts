@@ -1,0 +1,134 @@
+import { RunStopped } from "../base/errors.ts";
+import { failureOf, type Model, type Reply, type Request } from "./model.ts";
+
+/** A start is hopeless after this many unusable replies, over this many questions. One question may be at fault. */
+const FEWEST_REPLIES = 8;
+const FEWEST_QUESTIONS = 3;
+const LONGEST_QUOTE = 200;
+
+const ADVICE: Record<string, string> = {
+  truncated: "Raise the model's maxTokens, or lower its effort.",
+  refused: "Check the prompts, or choose another model.",
+  rejected: "Give the model a longer context, or a lower maxTokens.",
+  unreadable: "A model too small to follow the format does better with elicit=logprobs.",
+  "no logprobs": "This server returns none. Use --set elicit=stated.",
+  "little mass on labels": "The model does not start its reply with a letter. Use --set elicit=stated.",
+};
+
+interface Held {
+  model: Model;
+  name: string;
+  request: Request;
+  reply: Reply;
+  signal: AbortSignal;
+}
+
+export interface Probation {
+  /** Holds a model's unusable replies back for as long as the run has had no usable one. */
+  watch(model: Model, name: string): Model;
+  /** Hears of every reply that the run gets, from the journal and the cache too. */
+  hear(request: Request, reply: Reply): void;
+}
+
+export interface ProbationOptions {
+  /** How many calls go out before the first usable reply. */
+  batchSize: number;
+  discard(name: string, request: Request, reply: Reply): Promise<unknown>;
+}
+
+function hopeless({ name, request, reply }: Held, count: number): RunStopped {
+  const failure = failureOf(request, reply) ?? "";
+  const text = JSON.stringify(reply.text.slice(0, LONGEST_QUOTE));
+  return new RunStopped(
+    `None of the first ${count} replies could be used. ${name} said ${text} (${failure}). ${ADVICE[failure] ?? ""}`,
+  );
+}
+
+function newBatch() {
+  const batch = { admitted: 0, held: [] as Held[], release: (): void => {}, fail: (_error: unknown): void => {} };
+  const verdict = new Promise<void>((release, fail) => Object.assign(batch, { release, fail }));
+  // A batch may fail while no call waits for it.
+  verdict.catch(() => {});
+  return Object.assign(batch, { verdict });
+}
+
+/**
+ * Stops a run whose every reply is unusable, for that is a fault of the set-up and not of the agents. Until a reply can
+ * be used, calls go out in batches, and their replies reach neither the journal nor the cache, so that the run can be
+ * resumed once the fault is mended. A batch too small to judge by is let through.
+ */
+export function createProbation({ batchSize, discard }: ProbationOptions): Probation {
+  const questions = new Set<string>();
+  const repairs = new Map<Request, Reply>();
+  let isOver = false;
+  let failures = 0;
+  let pending = 0;
+  let batch = newBatch();
+
+  function pass(): void {
+    isOver = true;
+    batch.release();
+  }
+
+  function hear(request: Request, reply: Reply): void {
+    if (!isOver && !failureOf(request, reply)) pass();
+  }
+
+  /** A model may do as it is told when it is told twice. */
+  async function canBeRepaired(): Promise<boolean> {
+    const first = batch.held.find(({ request, reply }) => request.repair && reply.stop === "end");
+    const request = first?.request.repair;
+    if (!first || !request) return false;
+    const reply = await first.model(request, first.signal);
+    if (failureOf(request, reply)) await discard(first.name, request, reply);
+    else repairs.set(request, reply);
+    return repairs.size > 0;
+  }
+
+  async function judge(): Promise<void> {
+    if (isOver || pending > 0 || batch.held.length === 0) return;
+    if (failures < FEWEST_REPLIES || questions.size < FEWEST_QUESTIONS) {
+      batch.release();
+      batch = newBatch();
+      return;
+    }
+    pending++;
+    if (await canBeRepaired()) pass();
+    else throw hopeless(batch.held[0], failures);
+  }
+
+  function admits({ caller }: Request): boolean {
+    return batch.admitted < batchSize || (questions.size < FEWEST_QUESTIONS && !questions.has(caller.question));
+  }
+
+  async function onTrial(model: Model, name: string, request: Request, signal: AbortSignal): Promise<Reply> {
+    while (!isOver && !admits(request)) await batch.verdict;
+    questions.add(request.caller.question);
+    batch.admitted++;
+    pending++;
+    const reply = await model(request, signal).catch((error) => {
+      batch.fail(error);
+      throw error;
+    });
+    pending--;
+    hear(request, reply);
+    if (isOver) return reply;
+    failures++;
+    batch.held.push({ model, name, request, reply, signal });
+    setImmediate(() => judge().catch(batch.fail));
+    await batch.verdict.catch(async (error) => {
+      await discard(name, request, reply);
+      throw error;
+    });
+    return reply;
+  }
+
+  return {
+    watch: (model, name) => (request, signal) => {
+      const repaired = repairs.get(request);
+      if (repaired) return Promise.resolve(repaired);
+      return isOver ? model(request, signal) : onTrial(model, name, request, signal);
+    },
+    hear,
+  };
+}
