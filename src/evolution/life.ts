@@ -15,10 +15,15 @@ export interface Life {
   earned: number;
   /** A running mean of its margins that starts from its parent's. Unlike a rating, a split does not halve it. */
   form: number;
+  /** The running mean square of its margins in nats, and how many it rests on. Both start from its parent's. */
+  meanSquare: number;
+  experience: number;
   /** Its costliest misses, the worst first. */
   misses: Miss[];
 }
 
-export function newLife(agent: Agent, form = 0): Life {
-  return { agent, bornWith: agent.calibration, island: 0, age: 0, lowFor: 0, earned: 0, form, misses: [] };
+export function newLife(agent: Agent, parent?: Life): Life {
+  const { form = 0, meanSquare = 0, experience = 0 } = parent ?? {};
+  const bornWith = agent.calibration;
+  return { agent, bornWith, island: 0, age: 0, lowFor: 0, earned: 0, form, meanSquare, experience, misses: [] };
 }

@@ -92,9 +92,9 @@ export function createPopulation(
   }
 
   async function split(parent: Life, cause: string, question: Question): Promise<EvolutionEvent[]> {
-    const { island, form } = parent;
+    const { island } = parent;
     const children = await childrenOf(parent, [freshId(), freshId()], question.id, settings, breeding);
-    for (const { agent } of children) settle(newLife({ ...agent }, form), island);
+    for (const { agent } of children) settle(newLife({ ...agent }, parent), island);
     parents.push(parent.agent);
     const births = children.map((child): EvolutionEvent => ({ type: "birth", ...child, cause, island }));
     return [...births, kill(parent, `split: ${cause}`)];

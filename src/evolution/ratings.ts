@@ -21,7 +21,7 @@ export type Rater = (field: Field, lesson: Lesson, island: readonly Life[]) => v
 
 /** About how many questions an agent's form, and the typical size of a margin, reach back. */
 const FORM_MEMORY = 100;
-const SPREAD_MEMORY = 200;
+const SPREAD_MEMORY = 50;
 /** In nats. Agents that differ by less than this are alike, and their differences are not magnified further. */
 const LEAST_SPREAD = 0.02;
 
@@ -29,6 +29,16 @@ const LEAST_SPREAD = 0.02;
 export function margins(scores: readonly number[]): number[] {
   const total = sum(scores);
   return scores.map((score) => score - (total - score) / (scores.length - 1));
+}
+
+/**
+ * A margin in units of the agent's typical one. So one step suits agents that differ little or much, and selection,
+ * whose thresholds would otherwise favour those who take few risks, does not breed timidity.
+ */
+function standardised(life: Life, margin: number): number {
+  life.experience += 1;
+  life.meanSquare += (margin ** 2 - life.meanSquare) / Math.min(life.experience, SPREAD_MEMORY);
+  return margin / Math.max(Math.sqrt(life.meanSquare), LEAST_SPREAD);
 }
 
 function record(life: Life, margin: number, rating: number): void {
@@ -43,14 +53,9 @@ function recentre(island: readonly Life[]): void {
   for (const { agent } of island) agent.rating = clamp(agent.rating + shift, 0, 1);
 }
 
-/**
- * Rates the sealed belief, and what it adds to the pool. The step is linear in the log score, which keeps that score
- * proper. Margins are measured against their typical size, so that one step suits agents that differ little or much.
- */
+/** Rates the sealed belief, and what it adds to the pool. The step is linear in the log score, which keeps it proper. */
 function meritRater({ selection, evolution, seed }: EvolutionSettings): Rater {
   const contributions = createContributions();
-  let meanSquare = 0;
-  let lessons = 0;
   return ({ lives, reports }, { question, answer }, island) => {
     const abstention = uniform(question.options.length);
     const beliefs = reports.map(({ calibratedSealed }) => calibratedSealed ?? abstention);
@@ -59,13 +64,10 @@ function meritRater({ selection, evolution, seed }: EvolutionSettings): Rater {
     const won = margins(
       beliefs.map((belief, seat) => (1 - contribution) * flooredLog(belief[answer]) + contribution * added[seat]),
     );
-    lessons += 1;
-    meanSquare += (sum(won.map((margin) => margin ** 2)) / won.length - meanSquare) / Math.min(lessons, SPREAD_MEMORY);
-    const spread = Math.max(Math.sqrt(meanSquare), LEAST_SPREAD);
     const dealt = evolution === "random" ? shuffled(won, randomStream(seed, "lot", question.id)) : won;
     const bonusOf = rarityBonuses(island, diversity);
     lives.forEach((life, seat) => {
-      const margin = dealt[seat] / spread;
+      const margin = standardised(life, dealt[seat]);
       record(life, margin, life.agent.rating + step * (margin + bonusOf(life)));
     });
     recentre(island);
