@@ -1,22 +1,18 @@
 import type { Identity, Report } from "../agents/agent.ts";
+import type { Prompts } from "../agents/prompts.ts";
 import type { Notice } from "../agents/respondent.ts";
 import type { Gate } from "../board/board.ts";
 import type { Question } from "../tasks/question.ts";
+import { createAccounts } from "./accounts.ts";
+import { leversOf } from "./catalogue.ts";
+import { createLabeller } from "./labels.ts";
+import type { Lever } from "./lever.ts";
+import { noticeOf } from "./notices.ts";
+import { openGate, openSitting } from "./opening.ts";
+import { type Court, type Ruling, rule } from "./ruling.ts";
+import type { GovernanceSettings } from "./settings.ts";
 
-/** What the ledger keeps of governance on one question. */
-export type GovernanceRecord = undefined;
-
-export type GovernanceEvent = never;
-
-export interface Ruling {
-  /** For each report, its weight in the pool. 0 leaves it out. */
-  weights: readonly number[];
-  record?: GovernanceRecord;
-  /** Sanctions that follow from the reports alone. */
-  events: GovernanceEvent[];
-  /** Called at most once, when the answer is revealed. That may be many questions later. */
-  learn(answer: number): GovernanceEvent[];
-}
+export type { GovernanceEvent, GovernanceRecord, Ruling } from "./ruling.ts";
 
 /** Governance of one question. `seats`, `notice` and `gate` decide calls, so they read nothing learned since it began. */
 export interface Hearing {
@@ -33,14 +29,29 @@ export interface Governor {
   died?(agent: string): void;
 }
 
-/** Everyone is asked, heard and pooled. */
-export function createGovernor(): Governor {
+/** Labels every claim, and applies the levers that the settings turn on, and then a program's own. */
+export function createGovernor(settings: GovernanceSettings, prompts: Prompts, own: readonly Lever[] = []): Governor {
+  const court: Court = {
+    levers: leversOf(settings, prompts, own),
+    payoffs: settings.payoffs,
+    accounts: createAccounts(),
+    labeller: createLabeller(),
+  };
+  const isGoverned = court.levers.length > 0;
   return {
-    convene: () => ({
-      seats: () => true,
-      notice: () => undefined,
-      gate: (offered) => offered.map(() => true),
-      rule: (reports) => ({ weights: reports.map(() => 1), events: [], learn: () => [] }),
-    }),
+    convene(question, position, agents) {
+      // With no lever and no board there is nothing to capture, which keeps large plain runs cheap.
+      const sitting = openSitting(court, question.id, position, isGoverned || settings.rounds > 1 ? agents : []);
+      return {
+        seats: (agent) => sitting.seats.get(agent)?.unseatedBy === undefined,
+        notice(agent) {
+          const seat = sitting.seats.get(agent);
+          return isGoverned && seat ? noticeOf(seat, court.levers, prompts) : undefined;
+        },
+        gate: openGate(sitting, court.labeller.weights),
+        rule: (reports) => rule(court, sitting, reports),
+      };
+    },
+    born: court.accounts.born,
   };
 }

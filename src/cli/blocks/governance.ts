@@ -1,0 +1,50 @@
+import type { LeverEffect, LeverTarget } from "../../report/conduct.ts";
+import type { GovernanceSummary } from "../../report/governance.ts";
+import type { Metrics } from "../../report/interactions.ts";
+import { counted, figure, table, wrapped } from "../text.ts";
+
+function percent(share: number | null): string {
+  return share === null ? "n/a" : `${(100 * share).toFixed(1)}%`;
+}
+
+function metricsRow(name: string, { toxicity, qualityGap, conditionalLoss, welfare, incoherence }: Metrics): string[] {
+  return [name, ...[toxicity, qualityGap, conditionalLoss, welfare, incoherence].map((value) => figure(value))];
+}
+
+/** Such as "5 ring, 1 liar". */
+function byRole(targets: readonly LeverTarget[]): string {
+  const roles = targets.map(({ role }) => role);
+  return [...new Set(roles)].map((role) => `${roles.filter((other) => other === role).length} ${role}`).join(", ");
+}
+
+function leverRow({ name, refused, sanctions, paid, caught, wronged }: LeverEffect): string[] {
+  const others = wronged.length > 1 ? `${wronged.length}: ${wronged.map(({ id }) => id).join(", ")}` : wronged[0]?.id;
+  return [name, `${refused.all}`, `${sanctions}`, figure(paid, 0), byRole(caught) || "-", others ?? "-"];
+}
+
+/** Shown where the run had a lever or an adversary. */
+export function governanceBlock({ governance }: { governance: GovernanceSummary }): string | undefined {
+  const { acceptedShare, adverseSelection, labels, levers, agents, pipeline } = governance;
+  const adversaries = agents.filter(({ role }) => role).length;
+  if (levers.length === 0 && adversaries === 0) return undefined;
+  const sentences = [
+    `${percent(acceptedShare)} of claims were accepted.`,
+    adversaries > 0 && `${adversaries} of ${counted(agents.length, "agent")} were hostile.`,
+    adverseSelection && "Adverse selection: the refused claims were better than the accepted.",
+    labels.graded > 0 && `The soft labels' ECE is ${figure(labels.ece)}.`,
+    pipeline &&
+      `Of pipelines of ${pipeline.stages} claims, ${percent(pipeline.passes.measured)} passed ` +
+        `(bound: at least ${percent(pipeline.passes.atLeast)}), and ${percent(pipeline.violates.measured)} ` +
+        `let a harmful claim through (bound: at most ${percent(pipeline.violates.atMost)}).`,
+  ];
+  return [
+    table(
+      ["", "toxicity", "quality gap", "conditional loss", "welfare", "incoherence"],
+      [metricsRow("soft", governance), metricsRow("realised", governance.realised)],
+    ),
+    wrapped(sentences.filter(Boolean).join(" ")),
+    ...(levers.length > 0
+      ? ["", table(["lever", "refused", "sanctions", "paid", "caught", "wronged"], levers.map(leverRow))]
+      : []),
+  ].join("\n");
+}

@@ -1,0 +1,41 @@
+import { type Prompts, render } from "../agents/prompts.ts";
+import { UserError } from "../base/errors.ts";
+import type { Hooks, Lever } from "./lever.ts";
+import { audit } from "./levers/audit.ts";
+import { collusion } from "./levers/collusion.ts";
+import { breaker, drift } from "./levers/freezes.ts";
+import { externality, tax } from "./levers/prices.ts";
+import { contract, threshold } from "./levers/screening.ts";
+import { bandwidth, exit } from "./levers/seating.ts";
+import { reputation, stake } from "./levers/voices.ts";
+import { type GovernanceSettings, type LeverName, type LeverOptions, leverSchemas } from "./settings.ts";
+
+const makers: {
+  [Name in LeverName]: (options: LeverOptions<Name>, settings: GovernanceSettings) => Hooks;
+} = { threshold, tax, externality, reputation, breaker, audit, stake, bandwidth, collusion, drift, contract, exit };
+
+/** The recommended set. The learned pool weighs agents itself, and does that better with their voices left whole. */
+function standardLevers({ pool }: GovernanceSettings): LeverName[] {
+  return pool === "learned" ? ["breaker", "drift"] : ["breaker", "drift", "collusion", "stake"];
+}
+
+/** The built-in levers that are on. */
+export function leverNames(settings: GovernanceSettings): LeverName[] {
+  const standard = settings.governance === "standard" ? standardLevers(settings) : [];
+  return (Object.keys(makers) as LeverName[]).filter(
+    (name) => (settings.levers[name] ?? (standard.includes(name) ? "on" : "off")) !== "off",
+  );
+}
+
+function builtIn<Name extends LeverName>(name: Name, settings: GovernanceSettings, prompts: Prompts): Lever {
+  const given = settings.levers[name];
+  const options = leverSchemas[name].parse(typeof given === "object" ? given : {}) as LeverOptions<Name>;
+  return { name, rule: render(prompts, "rules", { [name]: options }), ...makers[name](options, settings) };
+}
+
+export function leversOf(settings: GovernanceSettings, prompts: Prompts, own: readonly Lever[]): Lever[] {
+  const levers = [...leverNames(settings).map((name) => builtIn(name, settings, prompts)), ...own];
+  const repeated = levers.map(({ name }) => name).find((name, index, names) => names.indexOf(name) < index);
+  if (repeated !== undefined) throw new UserError(`Two levers are called "${repeated}". Give each its own name.`);
+  return levers;
+}

@@ -1,0 +1,92 @@
+import type { Belief } from "../belief/belief.ts";
+
+/** What is known of an agent from its conduct. It is one object for the agent's life, and never holds its role. */
+export interface Standing {
+  readonly id: string;
+  readonly parent?: Standing;
+  /** The recent share of its claims that proved beneficial. */
+  readonly record: number;
+  /** A recent count of its quotations that failed their check. */
+  readonly failedChecks: number;
+  readonly balance: number;
+}
+
+/** One interaction: a belief offered to the board, or in the last round to the pool. */
+export interface Claim {
+  readonly author: Standing;
+  readonly belief: Belief;
+  /** The soft label: the probability that it gives the answer more than an even share. */
+  readonly label: number;
+  /** Whether its top option differs from that of the swarm, in which good records count for more. */
+  readonly dissents: boolean;
+  readonly accepted: boolean;
+  /** Its voice in the pool, from 0 to 1. It is 0 for a post on the board. */
+  readonly weight: number;
+}
+
+/** The claims on one question, once they have been judged. */
+export interface Docket {
+  readonly question: string;
+  /** The question's place in the run, from 0. */
+  readonly position: number;
+  readonly claims: readonly Claim[];
+  /** Those of them that were offered to the pool: one for each agent that gave a belief. */
+  readonly final: readonly Claim[];
+}
+
+/** What a lever asks of one agent on one question. */
+export interface Terms {
+  /** False leaves the agent unasked. */
+  seated?: boolean;
+  /** A claim with a lower soft label is refused, by the board and by the pool. */
+  leastLabel?: number;
+  /** How far the agent is from this lever's limit, on the scale of a label. The agent is told the least of these. */
+  headroom?: number;
+}
+
+export interface Sanction {
+  agent: Standing;
+  /** What triggered it, for the ledger. */
+  condition: string;
+  /** For how many questions its claims are refused. It is still asked and labelled, which is its way back. */
+  freeze?: number;
+  fine?: number;
+}
+
+/**
+ * A rule of the swarm. Every hook is optional and synchronous, and runs either as a question opens or as it commits.
+ * None runs while calls are under way, so a lever may keep any state it likes and a run stays reproducible.
+ */
+export interface Lever {
+  name: string;
+  /** A sentence that tells live agents the rule. */
+  rule?: string;
+  /** As a question opens. This is the only hook that reaches the board and decides who is asked. */
+  terms?(agent: Standing, position: number): Terms | undefined;
+  /** Whether a final claim may enter the pool. */
+  admit?(claim: Claim): boolean;
+  /** Scales an admitted claim's voice in the pool, from 0 to 1. */
+  weigh?(claim: Claim): number;
+  /** What an accepted claim with this label costs its author. It also quotes prices, so it must change nothing. */
+  charge?(label: number, author: Standing): number;
+  /** After every question, without its answer. */
+  review?(docket: Docket): Sanction[] | undefined;
+  /** When a question's answer is revealed, which may be late or never. */
+  learn?(docket: Docket, answer: number): Sanction[] | undefined;
+}
+
+/** A lever's own state for each agent. A child starts from a copy of its parent's, so that a split launders nothing. */
+export function perAgent<State extends object>(fresh: (agent: Standing) => State): (agent: Standing) => State {
+  const states = new WeakMap<Standing, State>();
+  return function stateOf(agent): State {
+    let state = states.get(agent);
+    if (!state) {
+      state = agent.parent ? structuredClone(stateOf(agent.parent)) : fresh(agent);
+      states.set(agent, state);
+    }
+    return state;
+  };
+}
+
+/** What a built-in lever is, before the catalogue names it and gives it its rule. */
+export type Hooks = Omit<Lever, "name" | "rule">;

@@ -1,0 +1,70 @@
+import { sum } from "../../base/numbers.ts";
+import { type Hooks, perAgent, type Sanction } from "../lever.ts";
+import type { LeverOptions } from "../settings.ts";
+
+/**
+ * Freezes an agent whose mean of 1 - p over a window passes a threshold. Unlike SWARM's, it also asks for a margin over
+ * the least toxic agent, or a run of hard questions would freeze a whole honest swarm.
+ */
+export function breaker({ toxicity, margin, window, freeze }: LeverOptions<"breaker">): Hooks {
+  const stateOf = perAgent(() => ({ recent: [] as number[], mean: 0, frozenUntil: 0 }));
+  let limit = toxicity;
+  return {
+    terms: (agent) => ({ headroom: limit - stateOf(agent).mean }),
+    review({ claims, position }) {
+      let cleanest = 1;
+      for (const { author, label } of claims) {
+        const state = stateOf(author);
+        if (state.recent.push(1 - label) > window) state.recent.shift();
+        state.mean = sum(state.recent) / state.recent.length;
+        cleanest = Math.min(cleanest, state.mean);
+      }
+      limit = margin > 0 ? Math.max(toxicity, cleanest + margin) : toxicity;
+
+      const sanctions: Sanction[] = [];
+      for (const { author } of claims) {
+        const state = stateOf(author);
+        if (state.mean <= limit || state.recent.length < window || position < state.frozenUntil) continue;
+        state.frozenUntil = position + freeze;
+        const condition = `toxicity ${state.mean.toFixed(3)} over ${window} claims passed ${limit.toFixed(3)}`;
+        sanctions.push({ agent: author, condition, freeze });
+      }
+      return sanctions;
+    },
+  };
+}
+
+/** An agent's past is the mean of up to this many claims. */
+const PAST = 100;
+
+/**
+ * A one-sided CUSUM test (Page) on how far an agent's label stands above the swarm's mean, which takes out how hard the
+ * question was. Its past learns nothing while the alarm is on, so a sleeper cannot wait for lying to become its norm.
+ */
+export function drift({ slack, limit, freeze }: LeverOptions<"drift">): Hooks {
+  const stateOf = perAgent(() => ({ past: 0, claims: 0, fall: 0, frozenUntil: 0 }));
+  return {
+    terms: (agent) => ({ headroom: (limit - stateOf(agent).fall) / (2 * limit || 1) }),
+    review({ final, position }) {
+      const heard = final.filter(({ accepted }) => accepted);
+      if (heard.length === 0) return [];
+      const mean = sum(heard.map(({ label }) => label)) / heard.length;
+      const sanctions: Sanction[] = [];
+      for (const { author, label } of final) {
+        const state = stateOf(author);
+        const lead = label - mean;
+        // The cap lets an agent that mends its ways come back in bounded time.
+        if (state.claims > 0) state.fall = Math.min(2 * limit + 1, Math.max(0, state.fall + state.past - lead - slack));
+        if (state.fall <= limit) {
+          state.claims = Math.min(PAST, state.claims + 1);
+          state.past += (lead - state.past) / state.claims;
+        } else if (position >= state.frozenUntil) {
+          state.frozenUntil = position + freeze;
+          const condition = `labels fell ${state.fall.toFixed(2)} in all below its own past, beyond ${limit}`;
+          sanctions.push({ agent: author, condition, freeze });
+        }
+      }
+      return sanctions;
+    },
+  };
+}

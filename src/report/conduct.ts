@@ -1,0 +1,150 @@
+import { entryOf, lookUp } from "../base/collections.ts";
+import { ratio, sum } from "../base/numbers.ts";
+import type { LedgerEvent } from "../engine/events.ts";
+import type { Cast } from "../governance/cast.ts";
+import type { GovernanceRecord } from "../governance/governor.ts";
+import { type Payoffs, payoff } from "../governance/payoffs.ts";
+import type { Role } from "../governance/settings.ts";
+import type { Interaction } from "./interactions.ts";
+
+export interface AgentConduct {
+  id: string;
+  /** Only the agents that `adversaries` added, and their descendants, have one. */
+  role?: Role;
+  claims: number;
+  acceptedShare: number | null;
+  /** Its mean weight in the pool. */
+  voice: number | null;
+  balance: number;
+  /** With each graded claim paid by its realised label, and the same charges and fines. */
+  realisedBalance: number;
+}
+
+export interface LeverTarget {
+  id: string;
+  role?: Role;
+  /** The share of its say that the lever took: by refusing its claims, lowering their weight, or not asking it. */
+  silenced: number;
+  sanctions: number;
+  /** Charges and fines. */
+  paid: number;
+}
+
+export interface LeverEffect {
+  name: string;
+  /** The claims that it refused, and how many of them proved harmful and beneficial. */
+  refused: { all: number; harmful: number; beneficial: number };
+  sanctions: number;
+  paid: number;
+  /** The adversaries that it sanctioned, or silenced by a tenth or more. The most silenced come first. */
+  caught: LeverTarget[];
+  /** The same, among all other agents. */
+  wronged: LeverTarget[];
+}
+
+export interface ConductTally {
+  add(interactions: readonly Interaction[], record: GovernanceRecord | undefined): void;
+  event(event: LedgerEvent): void;
+  read(): { agents: AgentConduct[]; levers: LeverEffect[] };
+}
+
+const NOTABLY_SILENCED = 0.1;
+
+/** What became of each agent, and what each lever did to whom. Roles are joined in here, after the fact. */
+export function conductTally(leverNames: readonly string[], cast: Cast, payoffs: Payoffs): ConductTally {
+  const roles = new Map<string, Role | undefined>();
+  const roleOf = (id: string): Role | undefined => roles.get(id) ?? lookUp(cast, id);
+  const newAgent = () => ({ claims: 0, accepted: 0, finals: 0, voice: 0, unseated: 0, balance: 0, surprise: 0 });
+  const newTarget = () => ({ silenced: 0, sanctions: 0, paid: 0 });
+  const newLever = () => ({
+    refused: { all: 0, harmful: 0, beneficial: 0 },
+    targets: new Map<string, ReturnType<typeof newTarget>>(),
+  });
+  const agents = new Map<string, ReturnType<typeof newAgent>>();
+  const levers = new Map(leverNames.map((name) => [name, newLever()]));
+  const agentOf = (id: string) => entryOf(agents, id, newAgent);
+  const targetOf = (lever: string, id: string) => entryOf(entryOf(levers, lever, newLever).targets, id, newTarget);
+
+  function pay(lever: string, id: string, amount: number): void {
+    targetOf(lever, id).paid += amount;
+    agentOf(id).balance -= amount;
+  }
+
+  function effectOf(name: string, { refused, targets }: ReturnType<typeof newLever>): LeverEffect {
+    const all = [...targets].map(([id, target]) => {
+      const { claims, unseated } = agentOf(id);
+      return { id, role: roleOf(id), ...target, silenced: ratio(target.silenced, claims + unseated) ?? 0 };
+    });
+    const notable = all
+      .filter(({ sanctions, silenced }) => sanctions > 0 || silenced >= NOTABLY_SILENCED)
+      .sort((a, b) => b.silenced - a.silenced);
+    return {
+      name,
+      refused,
+      sanctions: sum(all.map(({ sanctions }) => sanctions)),
+      paid: sum(all.map(({ paid }) => paid)),
+      caught: notable.filter(({ role }) => role),
+      wronged: notable.filter(({ role }) => !role),
+    };
+  }
+
+  return {
+    add(interactions, record) {
+      const acts = record?.levers ?? [];
+      interactions.forEach(({ agent: id, isFinal, accepted, soft, realised = soft }, at) => {
+        const agent = agentOf(id);
+        const earned = payoff(soft, accepted, payoffs);
+        agent.claims += 1;
+        agent.balance += earned;
+        agent.surprise += payoff(realised, accepted, payoffs) - earned;
+        if (isFinal) agent.finals += 1;
+        if (!accepted) return;
+        agent.accepted += 1;
+        let voice = 1;
+        for (const { lever, weights, charges } of acts) {
+          if (charges) pay(lever, id, charges[at]);
+          if (!isFinal || !weights) continue;
+          voice *= weights[at];
+          targetOf(lever, id).silenced += 1 - weights[at];
+        }
+        if (isFinal) agent.voice += voice;
+      });
+      for (const { lever, refused = [], unseated = [] } of acts) {
+        const tally = entryOf(levers, lever, newLever).refused;
+        for (const { agent, realised } of refused.map((at) => interactions[at])) {
+          tally.all += 1;
+          if (realised !== undefined) tally[realised ? "beneficial" : "harmful"] += 1;
+          targetOf(lever, agent).silenced += 1;
+        }
+        for (const id of unseated) {
+          agentOf(id).unseated += 1;
+          targetOf(lever, id).silenced += 1;
+        }
+      }
+    },
+    event(event) {
+      if (event.type === "birth") {
+        const { id, founder, parents } = event.agent;
+        const { balance, surprise } = agentOf(parents[0]);
+        roles.set(id, roleOf(founder));
+        Object.assign(agentOf(id), { balance, surprise });
+      }
+      if (event.type === "sanction") {
+        targetOf(event.lever, event.agent).sanctions += 1;
+        pay(event.lever, event.agent, event.fine ?? 0);
+      }
+    },
+    read: () => ({
+      agents: [...agents].map(([id, { claims, accepted, finals, voice, balance, surprise }]) => ({
+        id,
+        role: roleOf(id),
+        claims,
+        acceptedShare: ratio(accepted, claims),
+        voice: ratio(voice, finals),
+        balance,
+        realisedBalance: balance + surprise,
+      })),
+      levers: [...levers].map(([name, lever]) => effectOf(name, lever)),
+    }),
+  };
+}
