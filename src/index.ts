@@ -10,6 +10,15 @@ export { report } from "./experiments/report.ts";
 export { type ResumeOptions, resume } from "./experiments/resume.ts";
 export { type RunOptions, run } from "./experiments/run.ts";
 export { type Verification, type VerifyOptions, verify } from "./experiments/verify/verify.ts";
+export {
+  type Claim,
+  type Docket,
+  type Lever,
+  perAgent,
+  type Sanction,
+  type Standing,
+  type Terms,
+} from "./governance/lever.ts";
 export type { Model, Reply, Request } from "./models/model.ts";
 export type { Pool, Voice } from "./pool/pool.ts";
 export { type Commitments, commitmentsOf } from "./report/commitments.ts";

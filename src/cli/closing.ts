@@ -1,6 +1,7 @@
 import type { RunResult } from "../experiments/execute.ts";
 import type { Summary } from "../report/summary.ts";
 import { agentsBlock, holdoutBlock } from "./blocks/agents.ts";
+import { governanceBlock } from "./blocks/governance.ts";
 import { scoresBlock } from "./blocks/scores.ts";
 import { counted, dollars, wrapped } from "./text.ts";
 
@@ -20,7 +21,13 @@ function countsBlock(summary: Summary): string {
 }
 
 /** Each gives a paragraph of the closing text, or nothing where the run has nothing to show. */
-const blocks: ((summary: Summary) => string | undefined)[] = [countsBlock, scoresBlock, agentsBlock, holdoutBlock];
+const blocks: ((summary: Summary) => string | undefined)[] = [
+  countsBlock,
+  scoresBlock,
+  agentsBlock,
+  holdoutBlock,
+  governanceBlock,
+];
 
 export function printRun({ dir, summary }: RunResult, { json }: { json?: boolean }): void {
   const text = (): string => [...blocks.flatMap((block) => block(summary) || []), `Run folder: ${dir}`].join("\n\n");

@@ -6,6 +6,7 @@ import { messageOf, UserError } from "../base/errors.ts";
 import { readText } from "../base/files.ts";
 import { hashOf } from "../base/hash.ts";
 import { entryIn, logLines, logWriter, writing } from "../base/log-file.ts";
+import type { Cast } from "../governance/cast.ts";
 import type { SkippedRow, TaskRow } from "../tasks/task.ts";
 import type { Settings } from "./settings.ts";
 
@@ -24,6 +25,7 @@ export interface Manifest {
   settings: Settings;
   prompts: Prompts;
   founders: Agent[];
+  cast?: Cast;
   /** The parts that a program brought, such as `pool` or `models.mine`. */
   ownParts?: string[];
   /** The hash of all the rest, as it was written. */

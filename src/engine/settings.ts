@@ -3,6 +3,7 @@ import { agentSettings } from "../agents/settings.ts";
 import { count, settingsObject, share } from "../base/schema.ts";
 import { boardSettings } from "../board/settings.ts";
 import { evolutionSettings } from "../evolution/settings.ts";
+import { governanceSettings } from "../governance/settings.ts";
 import { modelSettings } from "../models/settings.ts";
 import { poolSettings } from "../pool/settings.ts";
 import { taskSettings } from "../tasks/settings.ts";
@@ -23,6 +24,7 @@ export const settingsSchema = settingsObject({
   ...agentSettings,
   ...boardSettings,
   ...poolSettings,
+  ...governanceSettings,
   ...taskSettings,
 });
 

@@ -1,3 +1,4 @@
+import type { Identity } from "../agents/agent.ts";
 import { createElicitor } from "../agents/elicit.ts";
 import { liveRespondent } from "../agents/live.ts";
 import { noisyRespondent } from "../agents/noisy.ts";
@@ -11,7 +12,10 @@ import type { Muster } from "../engine/phases.ts";
 import { rewriterConfig } from "../evolution/mutation.ts";
 import { createPopulation } from "../evolution/population.ts";
 import { withProbes } from "../evolution/probes.ts";
+import { corrupted } from "../governance/adversaries.ts";
 import { createGovernor } from "../governance/governor.ts";
+import type { Lever } from "../governance/lever.ts";
+import { thrifty } from "../governance/thrift.ts";
 import type { Journal } from "../models/journal.ts";
 import type { Model } from "../models/model.ts";
 import { type ModelConfig, modelName, splitSpec } from "../models/settings.ts";
@@ -30,6 +34,8 @@ export interface Extensions {
   respondents?: Record<string, Respondent>;
   /** Makes a pool to use in place of the setting `pool`. */
   pool?: () => Pool;
+  /** Makes levers to apply after those that the settings turn on. */
+  levers?: () => Lever[];
 }
 
 /** A run's ways to the world outside. */
@@ -45,7 +51,7 @@ export async function assemble(
   channels: Channels,
   own: Extensions = {},
 ): Promise<Muster> {
-  const { settings, prompts } = manifest;
+  const { settings, prompts, cast = {} } = manifest;
   const { seed } = settings;
   const lines = new Map<string, Line>();
   const recordings = recordingsOf(rows);
@@ -85,17 +91,20 @@ export async function assemble(
   if (free && !Object.values(respondents).some(({ propose }) => propose)) {
     throw new UserError(`Question ${free.id} has no options, and only a live model can propose answers. Use --model.`);
   }
-  const respondent: Respondent = {
+  const honest: Respondent = {
     respond: (agent, view) => respondents[agent.model].respond(agent, view),
     propose: (agent, view) => respondents[agent.model].propose?.(agent, view) ?? { calls: 0 },
   };
+  const isLive = ({ model }: Identity): boolean => lines.has(model);
+  const plot = { ...settings, cast, questions: rows.length, prompts, isLive };
+  const respondent = thrifty(corrupted(honest, plot), settings, isLive);
 
   return (agents, settings) => ({
     settings,
     respondent,
     population: createPopulation(agents, settings, { prompts, lines, rewriter }),
     forum: createForum(settings),
-    governor: createGovernor(),
+    governor: createGovernor(settings, prompts, own.levers?.()),
     pool: own.pool?.() ?? createPool(settings, agents),
   });
 }

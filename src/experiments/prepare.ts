@@ -6,6 +6,7 @@ import { taskHash } from "../engine/phases.ts";
 import type { CheckedSettings, Settings } from "../engine/settings.ts";
 import { dealFounders } from "../evolution/founders.ts";
 import { checkEvolution } from "../evolution/holdout.ts";
+import { withAdversaries } from "../governance/cast.ts";
 import { isBehindApi, type ModelConfig, modelName } from "../models/settings.ts";
 import { loadTask, type TaskSource } from "../tasks/load.ts";
 import { selectRows } from "../tasks/selection.ts";
@@ -40,7 +41,7 @@ export async function prepare(source: TaskSource, checked: CheckedSettings): Pro
   const rows = selectRows(task.rows, checked);
   const prompts = loadPrompts(checked.prompts);
   const models = modelsOf(checked, task.rows);
-  const founders = dealFounders({ ...checked, models }, prompts.priors);
+  const { founders, cast } = withAdversaries(dealFounders({ ...checked, models }, prompts.priors), checked);
 
   const isRecorded = ({ model }: ModelConfig): boolean => model.startsWith("panel:");
   const neverRevises = models.every((config) => isRecorded(config) || config.model === "sim:noisy");
@@ -67,6 +68,7 @@ export async function prepare(source: TaskSource, checked: CheckedSettings): Pro
     settings,
     prompts,
     founders,
+    cast,
   };
   return { manifest, rows };
 }

@@ -1,6 +1,7 @@
 import type { Manifest } from "../engine/folder.ts";
 import { type Counts, countsSection } from "./counts.ts";
 import { type EvolutionSummary, evolutionSection } from "./evolution.ts";
+import { type GovernanceSummary, governanceSection } from "./governance.ts";
 import { type Scores, scoresSection } from "./scores.ts";
 import { combined, type Section } from "./section.ts";
 import type { Spending } from "./spending.ts";
@@ -9,6 +10,7 @@ import type { Spending } from "./spending.ts";
 export interface Findings extends Counts, Scores {
   skippedRows: number;
   evolution: EvolutionSummary;
+  governance: GovernanceSummary;
 }
 
 /** `summary.json`. */
@@ -21,6 +23,7 @@ export function findingsSection(manifest: Manifest): Section<Findings> {
     counts: countsSection(),
     scores: scoresSection(),
     evolution: evolutionSection(manifest.settings),
+    governance: governanceSection(manifest),
   });
   return {
     ...sections,
