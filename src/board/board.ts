@@ -63,6 +63,8 @@ export interface ToolOffer {
   schema: Record<string, unknown>;
   /** Every input that it takes, where they can be listed. */
   choices?: readonly unknown[];
+  /** For each choice, every result that it could have, where the question's world gives their likelihoods. */
+  outcomes?: readonly (readonly string[])[];
 }
 
 /** A raw result, which only the caller sees. */
@@ -100,12 +102,57 @@ export type Admission = boolean | "evidence";
 /** Says how much of each of one round's posts reaches the board. A post may have evidence and no belief. */
 export type Gate = (offered: readonly Post[]) => readonly Admission[];
 
-/** What the ledger keeps of one question's board. */
-export interface BoardRecord {
-  posts: Post[];
+/** A post on the ledger. Its belief is in its author's turn, and a post that has nothing else is left out. */
+export interface PostRecord extends Omit<Post, "belief"> {
+  /** Absent where the gate passed all of it. */
+  admission?: Admission;
 }
 
-export type BoardEvent = never;
+/** The audit trail of one query, whether it was refused, failed or answered. */
+export interface QueryRecord extends Observation {
+  agent: string;
+  round: number;
+  /** No grant covered it, so no tool was called. */
+  denied?: true;
+  /** The board chose it, and expected this many bits of it. */
+  expectedBits?: number;
+  summary?: string;
+}
+
+/** An agent that learned a fact or a result between two rounds. */
+export interface Intake {
+  agent: string;
+  /** The share of what it learned that came from tools. */
+  fromTools: number;
+}
+
+/** What the ledger keeps of one question's board. */
+export interface BoardRecord {
+  posts?: PostRecord[];
+  queries?: QueryRecord[];
+  /** After each round but the last. */
+  intakes?: Intake[][];
+  /** For each round, the posterior given all evidence and every result so far, where the task's world is known. */
+  exact?: Belief[];
+}
+
+/** One reader's running record of how well one author's posts held up. */
+export interface TrustEdge {
+  reader: string;
+  author: string;
+  mean: number;
+  variance: number;
+  checks: number;
+  /** The share of their questions together on which something passed from the author to the reader. */
+  binding: number;
+  accepted: boolean;
+}
+
+export type BoardEvent =
+  | { type: "acceptance"; question: string; reader: string; author: string; accepted: boolean }
+  | { type: "liar"; question: string; agent: string }
+  /** At the end of a phase, among the living. */
+  | { type: "trust"; edges: TrustEdge[] };
 
 /** One question's posts. It reads nothing that has been learned since it was opened. */
 export interface Board {

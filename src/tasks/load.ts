@@ -1,10 +1,12 @@
 import { readTask } from "./files/read.ts";
+import { generateRows } from "./generators/generate.ts";
 import type { TaskSettings } from "./settings.ts";
 import type { Task } from "./task.ts";
 
-/** A path, or rows in the native format. */
+/** A path, a generator such as `gen:parity`, or rows in the native format. */
 export type TaskSource = string | readonly object[];
 
 export async function loadTask(source: TaskSource, settings: TaskSettings): Promise<Task> {
-  return readTask(source, settings);
+  const isGenerator = typeof source === "string" && source.startsWith("gen:");
+  return isGenerator ? { rows: generateRows(source, settings), skipped: [] } : readTask(source, settings);
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { lookUp } from "../base/collections.ts";
 import { sum } from "../base/numbers.ts";
+import type { Random } from "../base/random.ts";
 import { type Belief, normalize, softmax } from "../belief/belief.ts";
 
 const probabilities = z.array(z.number().min(0).max(1));
@@ -19,6 +20,16 @@ export const worldSchema = z.strictObject({
 });
 
 export type World = z.output<typeof worldSchema>;
+
+/** An index, drawn with these probabilities. */
+export function drawIndex(chances: readonly number[], random: Random): number {
+  let left = random();
+  for (const [index, chance] of chances.entries()) {
+    left -= chance;
+    if (left < 0) return index;
+  }
+  return chances.findLastIndex((chance) => chance > 0);
+}
 
 /** The posterior over states. A sentence counts once, and one that the world does not know counts for nothing. */
 export function statesGiven(world: World, sentences: Iterable<string>): number[] {

@@ -1,0 +1,34 @@
+import type { Post, Quotation } from "./board.ts";
+import { excerpt, LONGEST } from "./excerpt.ts";
+import { checkQuotations } from "./exchange.ts";
+import { checkLinks } from "./opinions.ts";
+import type { Seat, Sitting } from "./sitting.ts";
+
+/**
+ * Models rarely volunteer what they alone know, so by default the board quotes all of it for them. It does so too for
+ * a reply that had no room to choose.
+ */
+function quotationsOf({ settings, question }: Sitting, seat: Seat): Quotation[] | undefined {
+  const chosen = seat.turn?.draft?.quotations;
+  if (settings.discussion !== "evidence" || (!chosen && seat.unposted.size === 0)) return undefined;
+  const checked = checkQuotations(chosen?.slice(0, settings.maxFacts) ?? [], seat, question.text);
+  const rest = chosen && settings.disclose === "chosen" ? [] : [...seat.unposted];
+  const quotations = [...checked, ...rest.map((text) => ({ text, verified: true }))];
+  const distinct = [...new Map(quotations.map((quotation) => [quotation.text, quotation])).values()];
+  return distinct.length > 0 ? distinct : undefined;
+}
+
+/** What a seat offers the board after its turn, bounded and checked. */
+export function postOf(sitting: Sitting, seat: Seat, round: number): Post | undefined {
+  const { belief, draft } = seat.turn ?? {};
+  const quotations = quotationsOf(sitting, seat);
+  if (!belief && !quotations) return undefined;
+  return {
+    author: seat.agent,
+    round,
+    quotations,
+    belief,
+    argument: draft?.argument ? excerpt(draft.argument, LONGEST.argument) : undefined,
+    links: draft?.links && checkLinks(draft.links, [...seat.shown.flat(), ...seat.testimony]),
+  };
+}

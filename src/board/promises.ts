@@ -1,0 +1,82 @@
+import { range } from "../base/numbers.ts";
+import { type Member, seatsOf } from "./members.ts";
+import { KINDS, type WrittenPromise } from "./settings.ts";
+
+/** A set of kinds, one bit each, so that the overlap of an offer and an acceptance is their `&`. */
+export type Kinds = number;
+export const KIND = { evidence: 1, belief: 2, argument: 4, result: 8 } satisfies Record<(typeof KINDS)[number], Kinds>;
+export const EVERYTHING: Kinds = 2 ** KINDS.length - 1;
+
+/** One promise of one agent. Where `partners` is absent, it is made to everyone. */
+export interface Pledge {
+  sign: "offer" | "acceptance";
+  kinds: Kinds;
+  partners?: ReadonlySet<number>;
+  given?: { kinds: Kinds; from?: ReadonlySet<number> };
+}
+
+/** Who reads what of whom, by seat. */
+export interface Network {
+  /** The overlap of the author's offers to the reader and the reader's acceptances from the author. */
+  passes(author: number, reader: number): Kinds;
+  /** The authors from which a reader accepts anything. */
+  sources(reader: number): readonly number[];
+}
+
+function promised(pledges: readonly Pledge[], wanted: Pledge["sign"], partner: number): Kinds {
+  let total = 0;
+  for (const { sign, kinds, partners } of pledges) {
+    if (sign === wanted && (!partners || partners.has(partner))) total |= kinds;
+  }
+  return total;
+}
+
+/**
+ * Binds each seat's promises. A conditional one is void until its condition is promised and accepted (Promises, II-C),
+ * so two that wait for each other both stay void.
+ */
+export function bind(pledges: readonly (readonly Pledge[])[]): Network {
+  const everyone = range(pledges.length);
+  const inForce = pledges.map((own) => own.filter(({ given }) => !given));
+  const network: Network = {
+    passes: (author, reader) =>
+      author === reader
+        ? 0
+        : promised(inForce[author], "offer", reader) & promised(inForce[reader], "acceptance", author),
+    sources(reader) {
+      const acceptances = inForce[reader].filter(({ sign }) => sign === "acceptance");
+      if (acceptances.some(({ partners }) => !partners)) return everyone;
+      return [...new Set(acceptances.flatMap(({ partners = [] }) => [...partners]))];
+    },
+  };
+
+  const isMet = ({ kinds, from }: NonNullable<Pledge["given"]>, seat: number): boolean =>
+    [...(from ?? network.sources(seat))].some((author) => network.passes(author, seat) & kinds);
+  for (let hasGrown = true; hasGrown; ) {
+    hasGrown = false;
+    pledges.forEach((own, seat) => {
+      for (const pledge of own) {
+        if (!pledge.given || inForce[seat].includes(pledge) || !isMet(pledge.given, seat)) continue;
+        inForce[seat].push(pledge);
+        hasGrown = true;
+      }
+    });
+  }
+  return network;
+}
+
+/** A swarm file's promises, by the seat that makes them. */
+export function pledgesOf(promises: readonly WrittenPromise[], members: readonly Member[]): Pledge[][] {
+  const kindsIn = (names: readonly (keyof typeof KIND)[]): Kinds => names.reduce((all, name) => all | KIND[name], 0);
+  const pledges = members.map((): Pledge[] => []);
+  for (const { agent, offers, to, accepts, from, given: condition } of promises) {
+    const given = condition && { kinds: KIND[condition.receives], from: seatsOf(members, condition.from) };
+    const made: Pledge[] = [];
+    if (offers) made.push({ sign: "offer", kinds: kindsIn(offers), partners: seatsOf(members, to), given });
+    if (accepts) made.push({ sign: "acceptance", kinds: kindsIn(accepts), partners: seatsOf(members, from), given });
+    members.forEach(({ founder }, seat) => {
+      if (agent === undefined || agent === founder) pledges[seat].push(...made);
+    });
+  }
+  return pledges;
+}

@@ -1,0 +1,54 @@
+import { maxBy } from "../base/collections.ts";
+import { range } from "../base/numbers.ts";
+import { randomStream } from "../base/random.ts";
+import { uniform } from "../belief/belief.ts";
+import { meanPool } from "../belief/pools.ts";
+import type { Query, QueryRecord } from "./board.ts";
+import { holds, type Permit, serve } from "./desk.ts";
+import { route } from "./routing.ts";
+import { type Sitting, sentencesOf } from "./sitting.ts";
+
+interface Order {
+  seat: number;
+  query: Query;
+  permits: readonly Permit[];
+  expectedBits?: number;
+}
+
+/** The board's own queries of one tool, made for the holder that knows most, from the beliefs promised to it. */
+function routedOrders({ settings, question, seats }: Sitting, permit: Permit, round: number): Order[] {
+  const holders = range(seats.length).filter((seat) => holds(permit, seat));
+  const seat = maxBy(holders, (holder) => seats[holder].held.size);
+  if (seat === undefined || !question.world) return [];
+  const beliefs = [seats[seat].turn, ...seats[seat].promised].flatMap((said) => (said?.belief ? [said.belief] : []));
+  const belief = beliefs.length > 0 ? meanPool(beliefs) : uniform(question.options.length);
+  const pace = { queriesLeft: permit.quotaOf(seat).left, roundsLeft: settings.rounds - round };
+  const blindly = settings.routing === "blind" ? randomStream(settings.seed, "query", question.id, round) : undefined;
+  return route(permit.offer, question.world, { sentences: sentencesOf(seats[seat]), belief }, pace, blindly).map(
+    ({ bits, ...query }) => ({ seat, query, permits: [permit], expectedBits: bits }),
+  );
+}
+
+/** While facts are still being relayed, the board keeps its quota, but leaves half the rounds for results to spread. */
+function isTooEarly({ settings, seats }: Sitting, round: number): boolean {
+  const isRelaying = settings.discussion === "evidence" && seats.some(({ unposted }) => unposted.size > 0);
+  return isRelaying && 2 * round < settings.rounds;
+}
+
+/** Carries out one round's queries: the agents' own, and the board's. */
+export function runQueries(sitting: Sitting, round: number): Promise<{ seat: number; record: QueryRecord }[]> {
+  const { seats, permits, question } = sitting;
+  const unrouted = permits.filter(({ isRouted }) => !isRouted);
+  const orders = seats.flatMap(({ turn }, seat): Order[] =>
+    turn?.draft?.query ? [{ seat, query: turn.draft.query, permits: unrouted }] : [],
+  );
+  for (const permit of permits) {
+    if (permit.isRouted && !isTooEarly(sitting, round)) orders.push(...routedOrders(sitting, permit, round));
+  }
+  return Promise.all(
+    orders.map(async ({ seat, query, permits, expectedBits }) => {
+      const caller = { agent: seats[seat].agent, question: question.id, round, purpose: "tool" };
+      return { seat, record: { ...(await serve(query, seat, caller, permits)), expectedBits } };
+    }),
+  );
+}

@@ -1,0 +1,35 @@
+import type { Question } from "../tasks/question.ts";
+import type { Contribution, Observation, Post } from "./board.ts";
+import type { Permit } from "./desk.ts";
+import type { Holdings } from "./exchange.ts";
+import type { Network } from "./promises.ts";
+import type { BoardSettings } from "./settings.ts";
+import type { Heard } from "./trust.ts";
+
+/** One agent's place at one question's board. */
+export interface Seat extends Holdings {
+  agent: string;
+  /** Its latest turn. */
+  turn?: Contribution;
+  observations: readonly Observation[];
+  /** The opinions of the latest round that are promised to it, and that it accepts. */
+  promised: readonly Post[];
+  /** The opinions that it was shown, in every round. */
+  shown: (readonly Post[])[];
+  /** By author. */
+  heard: Map<string, Heard>;
+}
+
+/** The state of one question's board. */
+export interface Sitting {
+  settings: BoardSettings;
+  question: Question;
+  seats: readonly Seat[];
+  network: Network;
+  permits: readonly Permit[];
+}
+
+/** Every sentence that an agent has, raw results included. */
+export function sentencesOf({ held, observations }: Seat): string[] {
+  return [...held.keys(), ...observations.flatMap(({ result }) => result ?? [])];
+}
