@@ -126,7 +126,10 @@ export function informationSection(roundCount: number): Section<InformationSumma
       if (index > 0) addMoves(round, latest, rounds[index] ?? [], board?.intakes?.[index - 1] ?? [], answer);
       addState(round, [...latest.values()], answer, board?.exact?.[Math.min(index, rounds.length - 1)]);
     });
-    if (rounds.length > 1 && sealed.length > 1 && isLockedIn(sealed, [...latest.values()], answer)) {
+    const exact = board?.exact?.at(-1);
+    // Where the evidence itself misleads, to follow it is bad luck and no fault of the discussion.
+    const isMisled = exact !== undefined && credit(exact, answer) === 0;
+    if (rounds.length > 1 && sealed.length > 1 && !isMisled && isLockedIn(sealed, [...latest.values()], answer)) {
       if (lockedIn.count++ < LISTED) lockedIn.questions.push(id);
     }
   }
