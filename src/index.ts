@@ -3,6 +3,8 @@ export type { Respondent, Turn, View } from "./agents/respondent.ts";
 export { RunStopped, UserError } from "./base/errors.ts";
 export type { Belief } from "./belief/belief.ts";
 export type { Score } from "./belief/scores.ts";
+export type { Draft, Post, Reading } from "./board/board.ts";
+export { defineTool, type Tool } from "./board/tools.ts";
 export type { LedgerEvent } from "./engine/events.ts";
 export type { SwarmSettings } from "./engine/settings.ts";
 export type { RunResult } from "./experiments/execute.ts";

@@ -15,7 +15,7 @@ export interface Notice {
 
 /** All that an agent can see on one turn. In round 1 it holds nothing from any other agent. */
 export interface View {
-  question: Pick<Question, "id" | "text" | "options" | "topic">;
+  question: Pick<Question, "id" | "text" | "options" | "topic" | "world">;
   /** The question's place in the run, from 0. */
   position: number;
   /** From 1, the sealed round. Free answers are proposed in round 0. */

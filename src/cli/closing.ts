@@ -1,6 +1,7 @@
 import type { RunResult } from "../experiments/execute.ts";
 import type { Summary } from "../report/summary.ts";
 import { agentsBlock, holdoutBlock } from "./blocks/agents.ts";
+import { boardBlock } from "./blocks/board.ts";
 import { governanceBlock } from "./blocks/governance.ts";
 import { scoresBlock } from "./blocks/scores.ts";
 import { counted, dollars, wrapped } from "./text.ts";
@@ -24,6 +25,7 @@ function countsBlock(summary: Summary): string {
 const blocks: ((summary: Summary) => string | undefined)[] = [
   countsBlock,
   scoresBlock,
+  boardBlock,
   agentsBlock,
   holdoutBlock,
   governanceBlock,

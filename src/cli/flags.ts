@@ -11,6 +11,7 @@ export interface RunFlags {
   seed?: number;
   concurrency?: number;
   set?: string[];
+  allowMcp?: string[];
   out?: string;
   json?: boolean;
 }
@@ -33,13 +34,14 @@ export function withRunFlags(command: Command): Command {
   return command
     .argument("<task>", "a file, a folder of files, or a generator")
     .option("--swarm <file>", "a swarm file (YAML)")
-    .option("--model <spec>", "openai:ID, anthropic:ID, local:PATH or sim:noisy; repeatable", repeatable)
+    .option("--model <spec>", "openai:ID, anthropic:ID, local:PATH, sim:noisy or sim:bayes; repeatable", repeatable)
     .option("--agents <n>", "founders to deal over the models and priors", numeric)
     .option("--rounds <r>", "rounds a question; 1 is sealed beliefs alone", numeric)
     .option("--limit <n>", "how many questions to ask", numeric)
     .option("--seed <s>", "fixes every random draw", numeric)
     .option("--concurrency <c>", "calls in flight to each provider", numeric)
     .option("--set <key=value>", "override any key of the swarm file; repeatable", repeatable)
+    .option("--allow-mcp <name>", "let this MCP server of the swarm file start; repeatable", repeatable)
     .option("--out <dir>", "a new folder for the results")
     .option("--json", "print the results as JSON");
 }
@@ -48,5 +50,5 @@ export async function runOptionsOf(task: string, flags: RunFlags): Promise<RunOp
   const { merged, parseAssignment } = await import("../experiments/swarm-file.ts");
   const { swarm, out, model: models, agents, rounds, limit, seed, concurrency, set = [] } = flags;
   const settings = set.map(parseAssignment).reduce(merged, { models, agents, rounds, limit, seed, concurrency });
-  return { task, swarm, out, settings };
+  return { task, swarm, out, settings, own: { allowMcp: flags.allowMcp } };
 }

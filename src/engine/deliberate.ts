@@ -35,7 +35,7 @@ export async function deliberate(swarm: Swarm, question: Question, position: num
   const hearing = swarm.governor.convene(question, position, onDuty);
   const seated = onDuty.filter(({ id }) => hearing.seats(id));
   const ids = seated.map(({ id }) => id);
-  const board = swarm.forum.open(question, position, ids, hearing.gate);
+  const board = swarm.forum.open(question, seated, hearing.gate);
   const asker = swarm.pool.asker?.(seated, question);
 
   let visible: View["question"] = {
@@ -43,6 +43,7 @@ export async function deliberate(swarm: Swarm, question: Question, position: num
     text: question.text,
     options: question.options,
     topic: question.topic,
+    world: question.world,
   };
   const latest = new Map<string, Belief | undefined>();
 

@@ -57,6 +57,7 @@ async function learn(swarm: Swarm, { deliberation, conclusion, answer }: Graded)
     ...(await swarm.population.learn({ question, position, reports, answer })),
   ];
   for (const event of events) {
+    if (event.type === "death") swarm.forum.died(event.agent);
     for (const part of [swarm.pool, swarm.governor]) {
       if (event.type === "birth") part.born?.(event.agent);
       if (event.type === "death") part.died?.(event.agent);

@@ -36,6 +36,7 @@ export async function* runEvents(
     const snapshot = (): Agent[] => swarm.population.living().map((agent) => ({ ...agent }));
     yield { type: "phase", phase: name, agents: snapshot() };
     yield* answerQuestions(swarm, part.map(questionOf), oracle);
+    yield* swarm.forum.review();
     yield { type: "survivors", agents: snapshot() };
   }
 

@@ -1,4 +1,6 @@
 import type { Identity } from "../agents/agent.ts";
+import { averaging } from "../agents/averaging.ts";
+import { bayesRespondent } from "../agents/bayes.ts";
 import { createElicitor } from "../agents/elicit.ts";
 import { liveRespondent } from "../agents/live.ts";
 import { noisyRespondent } from "../agents/noisy.ts";
@@ -8,6 +10,7 @@ import { lookUp } from "../base/collections.ts";
 import { UserError } from "../base/errors.ts";
 import { suggestion } from "../base/suggest.ts";
 import { createForum } from "../board/forum.ts";
+import { grantTools, type ToolSources } from "../board/tools.ts";
 import type { Muster } from "../engine/phases.ts";
 import { rewriterConfig } from "../evolution/mutation.ts";
 import { createPopulation } from "../evolution/population.ts";
@@ -27,7 +30,7 @@ import { recordedAgents } from "../tasks/task.ts";
 import type { Prepared } from "./prepare.ts";
 
 /** Parts that a program brings, beside the built-in ones. */
-export interface Extensions {
+export interface Extensions extends ToolSources {
   /** Models, by the spec that the settings call them. They are prompted, queued and journalled like any other. */
   models?: Record<string, Model>;
   /** Agents that need no prompt, by the spec that the settings call them. */
@@ -57,6 +60,7 @@ export async function assemble(
   const recordings = recordingsOf(rows);
   const recorded = recordedAgents(rows);
   const simulations: Record<string, () => Respondent> = {
+    "sim:bayes": () => bayesRespondent(rows),
     "sim:noisy": () => noisyRespondent(noisySignals(createOracle(rows), seed)),
   };
 
@@ -91,20 +95,22 @@ export async function assemble(
   if (free && !Object.values(respondents).some(({ propose }) => propose)) {
     throw new UserError(`Question ${free.id} has no options, and only a live model can propose answers. Use --model.`);
   }
-  const honest: Respondent = {
+  const byModel: Respondent = {
     respond: (agent, view) => respondents[agent.model].respond(agent, view),
     propose: (agent, view) => respondents[agent.model].propose?.(agent, view) ?? { calls: 0 },
   };
+  const honest = settings.discussion === "average" ? averaging(byModel) : byModel;
   const isLive = ({ model }: Identity): boolean => lines.has(model);
   const plot = { ...settings, cast, questions: rows.length, prompts, isLive };
   const respondent = thrifty(corrupted(honest, plot), settings, isLive);
+  const tools = await grantTools(settings, own, channels);
 
   return (agents, settings) => ({
     settings,
     respondent,
     population: createPopulation(agents, settings, { prompts, lines, rewriter }),
-    forum: createForum(settings),
     governor: createGovernor(settings, prompts, own.levers?.()),
+    forum: createForum(settings, tools),
     pool: own.pool?.() ?? createPool(settings, agents),
   });
 }

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { loadPrompts } from "../agents/prompts.ts";
 import { UserError } from "../base/errors.ts";
+import { checkBoardSettings } from "../board/forum.ts";
 import { FORMAT_VERSION, type Manifest, METHOD_VERSION } from "../engine/folder.ts";
 import { taskHash } from "../engine/phases.ts";
 import type { CheckedSettings, Settings } from "../engine/settings.ts";
@@ -48,12 +49,13 @@ export async function prepare(source: TaskSource, checked: CheckedSettings): Pro
   const settings: Settings = {
     ...checked,
     models,
-    rounds: checked.rounds ?? (neverRevises ? 1 : 2),
+    rounds: checked.rounds ?? (neverRevises && checked.discussion !== "average" ? 1 : 2),
     lag: checked.lag ?? (models.some(isBehindApi) ? API_LAG : 1),
     evolution: checked.evolution ?? (models.every(isRecorded) ? "off" : "on"),
     maxPopulation: checked.maxPopulation ?? 2 * founders.length,
   };
   checkEvolution(settings, founders.length, rows);
+  checkBoardSettings(settings, founders);
   const isPath = typeof source === "string" && !source.startsWith("gen:");
   const manifest: Manifest = {
     formatVersion: FORMAT_VERSION,

@@ -1,7 +1,9 @@
 import type { Manifest } from "../engine/folder.ts";
+import { type BoardSummary, boardSection } from "./board.ts";
 import { type Counts, countsSection } from "./counts.ts";
 import { type EvolutionSummary, evolutionSection } from "./evolution.ts";
 import { type GovernanceSummary, governanceSection } from "./governance.ts";
+import { type InformationSummary, informationSection } from "./information.ts";
 import { type Scores, scoresSection } from "./scores.ts";
 import { combined, type Section } from "./section.ts";
 import type { Spending } from "./spending.ts";
@@ -9,6 +11,8 @@ import type { Spending } from "./spending.ts";
 /** The part of a summary that follows from the ledger. */
 export interface Findings extends Counts, Scores {
   skippedRows: number;
+  information: InformationSummary;
+  board: BoardSummary;
   evolution: EvolutionSummary;
   governance: GovernanceSummary;
 }
@@ -22,6 +26,8 @@ export function findingsSection(manifest: Manifest): Section<Findings> {
   const sections = combined({
     counts: countsSection(),
     scores: scoresSection(),
+    information: informationSection(manifest.settings.rounds),
+    board: boardSection(),
     evolution: evolutionSection(manifest.settings),
     governance: governanceSection(manifest),
   });
