@@ -7,6 +7,7 @@ import { Divergence, openLedger } from "../engine/ledger.ts";
 import { lockFolder } from "../engine/lock.ts";
 import { type Muster, runEvents } from "../engine/phases.ts";
 import type { Swarm } from "../engine/swarm.ts";
+import type { Exchange } from "../models/exchange.ts";
 import { type Journal, openJournal } from "../models/journal.ts";
 import { createSwitchboard } from "../models/switchboard.ts";
 import { readerFor } from "../report/section.ts";
@@ -25,6 +26,9 @@ export interface ExecuteOptions {
   onEvent?(event: LedgerEvent, spending: Spending): void;
   /** Stops the run. Calls in flight get ten seconds to reach the journal. */
   signal?: AbortSignal;
+  onWarning?(message: string): void;
+  /** The budget, queues and replies that the runs of a comparison share. */
+  exchange?: Exchange;
 }
 
 export interface RunResult {
@@ -54,11 +58,16 @@ const PATIENCE_MS = { interrupted: 10_000, otherwise: 120_000 };
 /** `signal` lets no more calls start, and `hangUp` cuts off those in flight. */
 export function connect(
   prepared: Prepared,
-  { own }: ExecuteOptions,
-  lines: { journal: Journal; signal: AbortSignal; hangUp: AbortSignal },
+  { own, exchange, onWarning }: ExecuteOptions,
+  lines: { journal: Journal; signal: AbortSignal; hangUp: AbortSignal; spent?: Spending },
 ): Promise<Muster> {
   setMaxListeners(0, lines.signal, lines.hangUp);
-  const switchboard = createSwitchboard(prepared.manifest.settings, { ...lines, ownModels: own?.models });
+  const switchboard = createSwitchboard(prepared.manifest.settings, {
+    ...lines,
+    exchange,
+    onWarning,
+    ownModels: own?.models,
+  });
   return assemble(prepared, { ...lines, switchboard }, own);
 }
 
@@ -113,7 +122,7 @@ export async function play(prepared: Prepared, dir: string, options: ExecuteOpti
 
   try {
     if (mode === "live" && ledger.isCaughtUp()) hold.release();
-    const muster = await connect(prepared, options, { journal: hold.journal, signal, hangUp });
+    const muster = await connect(prepared, options, { journal: hold.journal, signal, hangUp, spent: meter.read() });
     const stopped = once(signal, "abort").then(() => Promise.reject(signal.reason));
     options.signal?.addEventListener("abort", interrupt, { signal: hangUp });
     if (options.signal?.aborted) interrupt();

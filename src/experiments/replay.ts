@@ -14,7 +14,7 @@ export async function replay(prepared: Prepared, dir: string, options: ExecuteOp
   const { settings } = prepared.manifest;
   const configs = settings.models.concat(rewriterConfig(settings) ?? []);
   const models = Object.fromEntries(configs.map(({ model }) => [model, absentModel]));
-  return play(prepared, dir, { ...options, own: { ...options.own, models } }, "replay");
+  return play(prepared, dir, { ...options, exchange: undefined, own: { ...options.own, models } }, "replay");
 }
 
 /** The swarm that a finished run trained. Its live agents can make no new call: give it another `respondent`. */

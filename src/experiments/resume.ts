@@ -52,8 +52,8 @@ export async function resume(dir: string, options: ResumeOptions = {}): Promise<
   const { manifest, rows } = await reopen(dir, options.own, "live");
   const settings = overridden(manifest.settings, options.settings);
   if (!options.fromCopy) await checkSources(manifest);
-  // A finished run makes no call, so it needs no key.
-  if (readSummary(dir)?.finished) {
+  // A finished run makes no call, so it needs no key, unless other runs are to share its replies and its budget.
+  if (!options.exchange && readSummary(dir)?.finished) {
     const { swarm, summary } = await replay({ manifest, rows }, dir, options);
     if (swarm && summary) return { dir, summary };
   }
