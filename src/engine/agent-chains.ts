@@ -76,6 +76,10 @@ export function followAgents(): (event: LedgerEvent) => ChainHead[] | undefined 
         return undefined;
       case "birth":
         return [link(event.agent)];
+      case "death":
+        // The dead soon outnumber the living, and should not keep their numbers in memory.
+        headOf(chainOf(event.agent));
+        return undefined;
       case "end":
         return [...chains].map(([agent, chain]) => ({ agent, head: headOf(chain) }));
       default:

@@ -1,0 +1,15 @@
+// Makes the small run folder that is kept for a new format version.
+// Usage: npx tsx src/testing/make-fixture.ts src/experiments/fixtures/format-N
+import { run } from "../experiments/run.ts";
+import { scriptedModel } from "./scripted-model.ts";
+
+const task = Array.from({ length: 8 }, (_, index) => ({
+  id: `q${index}`,
+  question: `What is ${index} + ${index}?`,
+  options: [0, 1, 2, 3].map((place) => `${2 * index + place - (index % 4)}`),
+  answer: index % 4,
+}));
+const selection = { step: 0.5, grace: 3 };
+const settings = { models: ["scripted"], elicit: "stated", agents: 3, selection };
+const { summary } = await run({ task, settings, own: { models: { scripted: scriptedModel } }, out: process.argv[2] });
+console.log(`${summary.calls} calls, ${summary.evolution.births} births, ledgerHead ${summary.ledgerHead}`);
