@@ -8,6 +8,7 @@ export { defineTool, type Tool } from "./board/tools.ts";
 export type { LedgerEvent } from "./engine/events.ts";
 export type { SwarmSettings } from "./engine/settings.ts";
 export type { RunResult } from "./experiments/execute.ts";
+export { init } from "./experiments/init.ts";
 export { report } from "./experiments/report.ts";
 export { type ResumeOptions, resume } from "./experiments/resume.ts";
 export { type RunOptions, run } from "./experiments/run.ts";

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import Mustache from "mustache";
 import { messageOf, UserError } from "../base/errors.ts";
 import { bundledPath, readText } from "../base/files.ts";
@@ -15,6 +15,13 @@ function readFolder(folder: string): Record<string, string> {
   return Object.fromEntries(
     files.sort().map((file) => [basename(file, ".md"), readText(join(folder, file)).replaceAll("\r\n", "\n").trim()]),
   );
+}
+
+/** The prompts that `credence init` made in the working folder, if it did. */
+export function projectPrompts(): string | undefined {
+  const folder = resolve("prompts");
+  const isOurs = ["question.md", "priors"].every((name) => existsSync(join(folder, name)));
+  return isOurs && folder !== bundledPath("prompts") ? folder : undefined;
 }
 
 /** A user's folder replaces the bundled templates one by one, and the library of priors as a whole. */

@@ -3,13 +3,14 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { RunStopped, UserError } from "../base/errors.ts";
 import { exportCommand } from "./commands/export.ts";
+import { initCommand } from "./commands/init.ts";
 import { reportCommand } from "./commands/report.ts";
 import { resumeCommand } from "./commands/resume.ts";
 import { runCommand } from "./commands/run.ts";
 import { verifyCommand } from "./commands/verify.ts";
 
 // A command imports its work only when it runs, which keeps --help quick.
-const commands = [runCommand, resumeCommand, verifyCommand, reportCommand, exportCommand];
+const commands = [initCommand, runCommand, resumeCommand, verifyCommand, reportCommand, exportCommand];
 
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { loadPrompts } from "../agents/prompts.ts";
+import { loadPrompts, projectPrompts } from "../agents/prompts.ts";
 import { UserError } from "../base/errors.ts";
 import { checkBoardSettings } from "../board/forum.ts";
 import { FORMAT_VERSION, type Manifest, METHOD_VERSION } from "../engine/folder.ts";
@@ -40,7 +40,8 @@ function modelsOf({ models, agents }: CheckedSettings, rows: readonly TaskRow[])
 export async function prepare(source: TaskSource, checked: CheckedSettings): Promise<Prepared> {
   const task = await loadTask(source, checked);
   const rows = selectRows(task.rows, checked);
-  const prompts = loadPrompts(checked.prompts);
+  const promptsFolder = checked.prompts ?? projectPrompts();
+  const prompts = loadPrompts(promptsFolder);
   const models = modelsOf(checked, task.rows);
   const { founders, cast } = withAdversaries(dealFounders({ ...checked, models }, prompts.priors), checked);
 
@@ -49,6 +50,7 @@ export async function prepare(source: TaskSource, checked: CheckedSettings): Pro
   const settings: Settings = {
     ...checked,
     models,
+    prompts: promptsFolder,
     rounds: checked.rounds ?? (neverRevises && checked.discussion !== "average" ? 1 : 2),
     lag: checked.lag ?? (models.some(isBehindApi) ? API_LAG : 1),
     evolution: checked.evolution ?? (models.every(isRecorded) ? "off" : "on"),
