@@ -1,10 +1,12 @@
+import { UserError } from "../base/errors.ts";
 import { hashOf } from "../base/hash.ts";
-import { sum } from "../base/numbers.ts";
+import { range, sum } from "../base/numbers.ts";
 import { normalize } from "../belief/belief.ts";
-import type { Reply, Request } from "../models/model.ts";
+import { failureOf, type Reply, type Request } from "../models/model.ts";
 import { type ModelConfig, splitSpec } from "../models/settings.ts";
 import type { Line } from "../models/switchboard.ts";
 import { type Prompts, render } from "./prompts.ts";
+import { readChoice, readStated } from "./reading.ts";
 import type { Receipt } from "./respondent.ts";
 import type { AgentSettings } from "./settings.ts";
 
@@ -28,6 +30,19 @@ export interface Elicitor {
   elicit(inquiry: Inquiry): Promise<Elicited>;
 }
 
+interface Means {
+  line: Line;
+  prompts: Prompts;
+  settings: AgentSettings;
+}
+
+/** With less of its probability on the labels, a model was about to say something else. */
+const LEAST_LABEL_MASS = 0.25;
+/** Past Z, a label is not one token. The Decisions API has its own limit. */
+const MOST_LABELS: Partial<Record<Method, number>> = { logprobs: 26, decisions: 255 };
+/** No provider caches a prompt of under 512 tokens. */
+const SHORTEST_CACHED_CHARS = 2000;
+
 export function receiptOf(replies: readonly Reply[]): Receipt {
   const said = replies.map(({ text, stop, labelProbabilities }) => [text, stop, labelProbabilities]);
   return { calls: replies.length, digest: hashOf(said).slice(0, 16) };
@@ -38,46 +53,130 @@ export function objectSchema(properties: Record<string, object>): Record<string,
   return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
 }
 
-function readStated(text: string, labels: readonly string[]) {
-  try {
-    const fields = JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
-    const stated: number[] = labels.map((label) => fields.probabilities[label]);
-    const isUsable = stated.every((value) => Number.isFinite(value) && value >= 0) && sum(stated) > 0;
-    return isUsable ? { probabilities: normalize(stated), fields } : undefined;
-  } catch {
-    return undefined;
-  }
+/** A schema as a prompt shows it, for the servers that ignore the schema itself. */
+function shapeOf(schema: { type?: string; enum?: unknown[]; items?: object; properties?: object }): string {
+  if (schema.enum) return schema.enum.map((value) => JSON.stringify(value)).join(" | ");
+  if (schema.items) return `[${shapeOf(schema.items)}]`;
+  if (!schema.properties) return schema.type === "string" ? '"..."' : `<${schema.type}>`;
+  const members = Object.entries(schema.properties).map(([name, inner]) => `"${name}": ${shapeOf(inner)}`);
+  return `{ ${members.join(", ")} }`;
 }
 
-async function stated(line: Line, prompts: Prompts, { labels, fields, ...request }: Inquiry): Promise<Elicited> {
+/** The model writes its probabilities down. A reply that cannot be read gets one request for another. */
+async function stated({ line, prompts }: Means, { labels, fields = {}, ...base }: Inquiry): Promise<Elicited> {
   const probabilities = objectSchema(Object.fromEntries(labels.map((label) => [label, { type: "number" }])));
-  const format = { kind: "json", schema: objectSchema({ ...fields, probabilities }) } as const;
-  const values = { labels: labels.map((label, index) => ({ label, isFirst: index === 0 })) };
+  const values = {
+    labels: labels.map((label, index) => ({ label, isFirst: index === 0 })),
+    fields: Object.entries(fields).map(([name, schema]) => ({ name, shape: shapeOf(schema) })),
+    isExplained: "explanation" in fields,
+  };
+  const read = ({ text }: Reply) => readStated(text, labels, "abstain" in fields);
+  const requestWith = (template: string): Request => ({
+    ...base,
+    user: `${base.user}\n\n${render(prompts, template, values)}`,
+    format: { kind: "json", schema: objectSchema({ ...fields, probabilities }) },
+    flawOf: (reply) => (read(reply) ? undefined : "unreadable"),
+  });
+  const repair = { ...requestWith("repair"), caller: { ...base.caller, purpose: "repair" } };
+
   const replies: Reply[] = [];
-  for (const template of ["stated", "repair"]) {
-    const user = `${request.user}\n\n${render(prompts, template, values)}`;
-    const caller = template === "repair" ? { ...request.caller, purpose: "repair" } : request.caller;
-    const reply = await line({ ...request, caller, user, format });
+  for (const request of [{ ...requestWith("stated"), repair }, repair]) {
+    const reply = await line(request);
     replies.push(reply);
     if (reply.stop !== "end") return { ...receiptOf(replies), failure: reply.stop };
-    const read = readStated(reply.text, labels);
-    if (read) return { ...receiptOf(replies), ...read };
+    const belief = read(reply);
+    if (belief) return { ...receiptOf(replies), ...belief };
   }
   return { ...receiptOf(replies), failure: "unreadable" };
 }
 
-async function logprobs(line: Line, prompts: Prompts, { labels, fields: _, ...request }: Inquiry): Promise<Elicited> {
-  const user = `${request.user}\n${render(prompts, "label", {})}`;
-  const reply = await line({ ...request, user, format: { kind: "label", labels } });
+function flawInLabels({ labelProbabilities }: Reply): string | undefined {
+  if (!labelProbabilities) return "no logprobs";
+  return sum(labelProbabilities) >= LEAST_LABEL_MASS ? undefined : "little mass on labels";
+}
+
+async function weighLabels(line: Line, request: Request): Promise<Elicited> {
+  const checked = { ...request, flawOf: flawInLabels };
+  const reply = await line(checked);
+  const failure = failureOf(checked, reply);
   const receipt = receiptOf([reply]);
-  if (reply.stop !== "end") return { ...receipt, failure: reply.stop };
-  if (!reply.labelProbabilities || sum(reply.labelProbabilities) === 0) return { ...receipt, failure: "no logprobs" };
-  return { ...receipt, probabilities: normalize(reply.labelProbabilities) };
+  return failure ? { ...receipt, failure } : { ...receipt, probabilities: normalize(reply.labelProbabilities ?? []) };
+}
+
+function logprobs({ line, prompts }: Means, { labels, fields: _, ...base }: Inquiry): Promise<Elicited> {
+  const user = `${base.user}\n${render(prompts, "label", {})}`;
+  return weighLabels(line, { ...base, user, format: { kind: "label", labels } });
+}
+
+function decisions({ line, prompts }: Means, { labels, fields: _, ...base }: Inquiry): Promise<Elicited> {
+  const instructions = render(prompts, "decide", {});
+  return weighLabels(line, { ...base, format: { kind: "decision", labels, instructions } });
+}
+
+/**
+ * The shares of several one-letter replies, of which at least half must be usable. One more vote is spread over all the
+ * labels (Perks's prior), as a few samples cannot show that an option is impossible.
+ */
+async function samples({ line, prompts, settings }: Means, { labels, fields: _, ...base }: Inquiry): Promise<Elicited> {
+  const user = `${base.user}\n${render(prompts, "label", {})}`;
+  const isCacheable = base.system.length + user.length >= SHORTEST_CACHED_CHARS;
+  const request: Request = {
+    ...base,
+    user,
+    format: { kind: "text" },
+    stableChars: isCacheable ? user.length : undefined,
+    flawOf: ({ text }) => (readChoice(text, labels) === undefined ? "unreadable" : undefined),
+  };
+  const draw = (sample: number): Promise<Reply> => line({ ...request, caller: { ...base.caller, sample } });
+  // A provider's cache can be read only once the first call has been answered.
+  const first = isCacheable ? [await draw(0)] : [];
+  const replies = [...first, ...(await Promise.all(range(settings.samples).slice(first.length).map(draw)))];
+
+  const failures = replies.flatMap((reply) => failureOf(request, reply) ?? []);
+  if (2 * failures.length > replies.length) return { ...receiptOf(replies), failure: failures[0] };
+  const choices = replies.map(({ text, stop }) => (stop === "end" ? readChoice(text, labels) : undefined));
+  const votes = labels.map((_, place) => choices.filter((choice) => choice === place).length + 1 / labels.length);
+  return { ...receiptOf(replies), probabilities: normalize(votes) };
+}
+
+const methods = { stated, logprobs, samples, decisions };
+
+/**
+ * `auto` follows from the spec alone, so that no fault or race can change it. Every API model can state probabilities,
+ * and only then can it argue as well. Embedded models are mostly too small to, and always have logprobs.
+ */
+function methodOf(config: ModelConfig, { elicit }: Pick<AgentSettings, "elicit">): Method {
+  const { provider } = splitSpec(config.model);
+  const method = config.elicit ?? (elicit === "auto" ? (provider === "local" ? "logprobs" : "stated") : elicit);
+  if (provider === "anthropic" && method === "logprobs") {
+    throw new UserError(`${config.model} has no logprobs. Use elicit=stated or elicit=samples.`);
+  }
+  if (method === "decisions" && ["anthropic", "local"].includes(provider)) {
+    throw new UserError(`elicit=decisions needs OpenAI's Decisions API, which ${config.model} lacks. Use elicit=auto.`);
+  }
+  if (method === "samples" && config.temperature === 0) {
+    throw new UserError(`At temperature 0, every sample from ${config.model} is the same. Raise its temperature.`);
+  }
+  return method;
+}
+
+/** A model's entry with its method filled in, for `run.json`. An embedded model samples only if it is told to. */
+export function withMethod(config: ModelConfig, settings: Pick<AgentSettings, "elicit">): ModelConfig {
+  const { provider } = splitSpec(config.model);
+  if (!["openai", "anthropic", "local"].includes(provider)) return config;
+  const elicit = methodOf(config, settings);
+  return { ...(provider === "local" && elicit === "samples" && { temperature: 1 }), ...config, elicit };
 }
 
 export function createElicitor(line: Line, config: ModelConfig, settings: AgentSettings, prompts: Prompts): Elicitor {
-  const automatic = splitSpec(config.model).provider === "local" ? "logprobs" : "stated";
-  const method = settings.elicit === "auto" ? automatic : settings.elicit;
-  const elicit = { stated, logprobs }[method];
-  return { method, carriesFields: method === "stated", elicit: (inquiry) => elicit(line, prompts, inquiry) };
+  const method = methodOf(config, settings);
+  const means = { line, prompts, settings };
+  return {
+    method,
+    carriesFields: method === "stated",
+    elicit: (inquiry) =>
+      inquiry.labels.length > (MOST_LABELS[method] ?? Infinity)
+        ? stated(means, { ...inquiry, fields: undefined })
+        : methods[method](means, inquiry),
+  };
 }

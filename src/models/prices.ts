@@ -6,6 +6,8 @@ import { isBehindApi, type ModelConfig, splitSpec } from "./settings.ts";
 export const DEFAULT_MAX_TOKENS = 8192;
 /** A label may come after some markdown. */
 const LABEL_TOKENS = 8;
+/** A decision writes no text and takes no limit, but its usage may count a few tokens. */
+const DECISION_TOKENS = 256;
 /** What a provider may add around a prompt: roles, and its own words about a schema. */
 const FRAMING_TOKENS = 300;
 const BYTES_PER_TOKEN = 4;
@@ -69,7 +71,7 @@ export function mostInputTokens(request: Request): number {
 
 /** A reply that costs money needs a limit, or the budget could not allow for it. */
 export function outputLimit(config: ModelConfig, { format }: Request, isCharged: boolean): number | undefined {
-  if (format.kind === "decision") return 0;
+  if (format.kind === "decision") return DECISION_TOKENS;
   if (format.kind === "label") return LABEL_TOKENS;
   return config.maxTokens ?? (isCharged ? DEFAULT_MAX_TOKENS : undefined);
 }

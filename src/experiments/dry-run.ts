@@ -1,0 +1,114 @@
+import { entryOf } from "../base/collections.ts";
+import { sum } from "../base/numbers.ts";
+import { runEvents } from "../engine/phases.ts";
+import { DEFAULT_BUDGET_USD } from "../models/budget.ts";
+import type { Journal } from "../models/journal.ts";
+import type { Reply, Request } from "../models/model.ts";
+import { costOf, estimatedUsage, tariffOf } from "../models/prices.ts";
+import { providerOf } from "../models/providers.ts";
+import { modelName } from "../models/settings.ts";
+import type { Switchboard } from "../models/switchboard.ts";
+import { assemble } from "./assemble.ts";
+import { prepare } from "./prepare.ts";
+import type { RunOptions } from "./run.ts";
+import { readSettings } from "./swarm-file.ts";
+
+export interface ModelEstimate {
+  model: string;
+  /** How its beliefs would be elicited. */
+  elicit?: string;
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** Null where the price is unknown. */
+  costUsd: number | null;
+}
+
+/** What a run would send and cost if its founders answered every question, with no thinking, repair or caching. */
+export interface Estimate {
+  questions: number;
+  calls: number;
+  /** Of the models whose price is known. */
+  costUsd: number;
+  budgetUsd: number;
+  /** How many times as many agents there can come to be. */
+  growth: number;
+  models: ModelEstimate[];
+  /** The first prompt of each round and purpose. */
+  prompts: (Pick<Request, "caller" | "system" | "user"> & { model: string })[];
+}
+
+/** A longer task is estimated from this many of its questions, evenly spread. */
+const MOST_QUESTIONS = 200;
+/** As long as a model's short explanation. */
+const REMARK = `(The agent's own words go here${" ...".repeat(50)})`;
+
+/** A value that fits a schema. Its numbers rise, so that agents whose options are shuffled differently disagree. */
+function valueFor(schema: { type?: string; enum?: unknown[]; properties?: object }, place = 0): unknown {
+  if (schema.enum) return schema.enum.includes("none") ? "none" : schema.enum[0];
+  if (schema.properties) {
+    return Object.fromEntries(Object.entries(schema.properties).map(([key, inner], at) => [key, valueFor(inner, at)]));
+  }
+  return { number: (place + 1) / 10, string: REMARK, boolean: false, array: [] }[schema.type ?? ""];
+}
+
+function standIn({ format, caller }: Request): Pick<Reply, "text" | "labelProbabilities"> {
+  if (format.kind === "json") return { text: JSON.stringify(valueFor(format.schema)) };
+  if (format.kind !== "text") return { text: "A", labelProbabilities: format.labels.map((_, place) => place + 1) };
+  return { text: caller.sample === undefined ? `${REMARK}\nAnswer: the answer of ${caller.agent}` : "A" };
+}
+
+/** Runs the real loop over stand-in replies. It needs no key and no weights, calls nothing and writes nothing. */
+export async function dryRun(options: Omit<RunOptions, "out">): Promise<Estimate> {
+  const { manifest, rows: all } = await prepare(options.task, readSettings(options.swarm, options.settings));
+  const rows = all.filter((_, index) => index % Math.ceil(all.length / MOST_QUESTIONS) === 0);
+  const scale = all.length / rows.length;
+  const models: ModelEstimate[] = [];
+  const prompts = new Map<string, Estimate["prompts"][number]>();
+
+  const switchboard: Switchboard = {
+    async open(config) {
+      if (!options.own?.models?.[config.model]) providerOf(config);
+      const [model, tariff] = [modelName(config), await tariffOf(config)];
+      const total = {
+        model,
+        elicit: config.elicit,
+        calls: 0,
+        inputTokens: 0,
+        outputTokens: 0,
+        costUsd: tariff ? 0 : null,
+      };
+      models.push(total);
+      return async (request) => {
+        const { caller, system, user } = request;
+        entryOf(prompts, `${caller.round} ${caller.purpose}`, () => ({ model, caller, system, user }));
+        const reply = standIn(request);
+        const usage = estimatedUsage(request, reply.text);
+        total.calls += scale;
+        total.inputTokens += scale * usage.inputTokens;
+        total.outputTokens += scale * usage.outputTokens;
+        if (tariff) total.costUsd = (total.costUsd ?? 0) + scale * costOf(tariff, usage);
+        return { ...reply, stop: "end", usage };
+      };
+    },
+  };
+  const journal: Journal = { once: () => Promise.reject(new Error("A dry run calls no tool.")) };
+  const { settings, founders } = manifest;
+  const plan = { ...manifest, settings: { ...settings, evolution: "off" as const } };
+  const signal = options.signal ?? new AbortController().signal;
+  const muster = await assemble({ manifest: plan, rows }, { switchboard, journal, signal }, options.own);
+  if (models.length > 0) for await (const _ of runEvents({ ...plan, rows }, muster)) signal.throwIfAborted();
+
+  for (const total of models) {
+    for (const key of ["calls", "inputTokens", "outputTokens"] as const) total[key] = Math.round(total[key]);
+  }
+  return {
+    questions: all.length,
+    calls: sum(models.map(({ calls }) => calls)),
+    costUsd: sum(models.map(({ costUsd }) => costUsd ?? 0)),
+    budgetUsd: settings.budget ?? DEFAULT_BUDGET_USD,
+    growth: settings.evolution === "off" ? 1 : settings.maxPopulation / founders.length,
+    models,
+    prompts: [...prompts.values()],
+  };
+}
