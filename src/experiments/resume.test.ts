@@ -129,6 +129,19 @@ test("a spent budget stays spent on a resume, until it is raised", async () => {
   expect(server.calls).toHaveLength(callCount);
 });
 
+test("a resume can follow a model to another address, and change nothing else about it", async () => {
+  const [first, second] = [await modelServer(), await modelServer()];
+  const { dir } = await runIn(sampleRows(2), { ...common, models: [first.openai], maxCalls: 5 }).catch(
+    (error) => error,
+  );
+  const resumeWith = (model) => resume(dir, { settings: { models: [model], maxCalls: 12 } });
+  await expect(resumeWith({ ...second.openai, temperature: 2 })).rejects.toThrow(/can change only the baseUrl/);
+  await expect(resumeWith(second.anthropic)).rejects.toThrow(/has no model "anthropic:test-model"/);
+  await resumeWith(second.openai);
+  expect([first.calls.length, second.calls.length]).toEqual([5, 7]);
+  expect((await verify(dir)).ok).toBe(true);
+});
+
 test("a ledger and a journal cut at any byte resume to the same ledger", async () => {
   const { own, runAgain } = await stoppedRun();
   const whole = (await runAgain()).dir;

@@ -1,18 +1,20 @@
 import { messageOf, UserError } from "../base/errors.ts";
-import { firstProblem } from "../base/schema.ts";
+import { hashOf } from "../base/hash.ts";
+import { suggestion } from "../base/suggest.ts";
 import type { Manifest } from "../engine/folder.ts";
 import { taskHash } from "../engine/phases.ts";
-import { type Settings, type SwarmSettings, settingsSchema } from "../engine/settings.ts";
-import { modelSettings } from "../models/settings.ts";
+import type { Settings, SwarmSettings } from "../engine/settings.ts";
+import { type ModelConfig, modelName, modelSettings, splitSpec } from "../models/settings.ts";
 import { selectRows } from "../tasks/selection.ts";
 import { carryOn, type ExecuteOptions, type RunResult } from "./execute.ts";
 import { reopen } from "./reopen.ts";
 import { replay } from "./replay.ts";
 import { changedPrompt, sourceRows } from "./sources.ts";
 import { readSummary } from "./stopped.ts";
+import { merged, readSettings } from "./swarm-file.ts";
 
 /** The settings that say how calls are made, and cannot change the ledger. */
-export type CallSettings = Pick<SwarmSettings, Exclude<keyof typeof modelSettings, "models">>;
+export type CallSettings = Pick<SwarmSettings, keyof typeof modelSettings>;
 
 export interface ResumeOptions extends ExecuteOptions {
   /** Such as `budget` and `concurrency`, in place of the run's own. */
@@ -21,16 +23,32 @@ export interface ResumeOptions extends ExecuteOptions {
   fromCopy?: boolean;
 }
 
+/** A server may have moved, or a file of weights. What decides a model's replies stays as it was. */
+function relocated(models: readonly ModelConfig[], moves: readonly ModelConfig[]): ModelConfig[] {
+  const byName = new Map(models.map((config) => [modelName(config), config]));
+  for (const move of moves) {
+    const name = modelName(move);
+    const config = byName.get(name);
+    if (!config) throw new UserError(`The run has no model "${name}". ${suggestion(name, [...byName.keys()])}`);
+    const { baseUrl, price, threads } = config;
+    const isEmbedded = [config, move].every(({ model }) => splitSpec(model).provider === "local");
+    const rest = { ...config, ...move, baseUrl, price, threads, ...(isEmbedded && { model: config.model }) };
+    if (hashOf(rest) !== hashOf(config)) {
+      throw new UserError(`A resume can change only the baseUrl, price, threads or weights' path of ${name}.`);
+    }
+    byName.set(name, { ...config, ...move });
+  }
+  return [...byName.values()];
+}
+
 export function overridden(settings: Settings, overrides: CallSettings = {}): Settings {
-  const changeable = Object.keys(modelSettings).filter((key) => key !== "models");
-  const changes = Object.entries(overrides).filter(([, value]) => value !== undefined);
-  const fixed = changes.find(([key]) => !changeable.includes(key));
-  if (fixed) throw new UserError(`A resume cannot change "${fixed[0]}", only ${changeable.join(", ")}.`);
-  const { data, error } = settingsSchema.safeParse(Object.fromEntries(changes));
-  if (data)
-    return { ...settings, ...Object.fromEntries(changes.map(([key]) => [key, data[key as keyof CallSettings]])) };
-  const { path, message } = firstProblem(error.issues);
-  throw new UserError(`${path.join(".")}: ${message}`);
+  const changeable = Object.keys(modelSettings);
+  const keys = Object.keys(merged({}, overrides)) as (keyof CallSettings)[];
+  const fixed = keys.find((key) => !changeable.includes(key));
+  if (fixed) throw new UserError(`A resume cannot change "${fixed}", only ${changeable.join(", ")}.`);
+  const checked = readSettings(undefined, overrides);
+  const changes = Object.fromEntries(keys.map((key) => [key, checked[key]]));
+  return { ...settings, ...changes, models: relocated(settings.models, checked.models) };
 }
 
 /** Whoever edits a task or a prompt and then resumes expects the edit to count, and it would not. */

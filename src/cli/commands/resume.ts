@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { numeric, type RunFlags, repeatable, withExamples } from "../flags.ts";
 
-interface ResumeFlags extends Pick<RunFlags, "concurrency" | "set" | "json"> {
+interface ResumeFlags extends Pick<RunFlags, "concurrency" | "set" | "allowMcp" | "json"> {
   budget?: number;
   fromCopy?: boolean;
 }
@@ -15,6 +15,7 @@ export function resumeCommand(program: Command): void {
     .option("--concurrency <c>", "calls in flight to each provider", numeric)
     .option("--set <key=value>", "change how calls are made, such as maxCalls", repeatable)
     .option("--from-copy", "use the folder's task and prompts, if their files changed")
+    .option("--allow-mcp <name>", "let this MCP server of the run start; repeatable", repeatable)
     .option("--json", "print the results as JSON");
   withExamples(command, "credence resume runs/first --budget 20");
   command.action(async (dir: string, flags: ResumeFlags) => {
@@ -23,10 +24,10 @@ export function resumeCommand(program: Command): void {
     const { withInterrupt } = await import("../interrupt.ts");
     const { withProgress } = await import("../progress.ts");
     const { printRun } = await import("../closing.ts");
-    const { budget, concurrency, set = [], fromCopy } = flags;
+    const { budget, concurrency, set = [], fromCopy, allowMcp } = flags;
     const settings = set.map(parseAssignment).reduce(merged, { budget, concurrency });
     const result = await withInterrupt((signal) =>
-      withProgress((onEvent) => resume(dir, { settings, fromCopy, signal, onEvent })),
+      withProgress((onEvent) => resume(dir, { settings, fromCopy, own: { allowMcp }, signal, onEvent })),
     );
     printRun(result, flags);
   });
