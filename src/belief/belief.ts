@@ -25,9 +25,19 @@ export function softmax(logits: readonly number[]): number[] {
   return normalize(logits.map((logit) => Math.exp(logit - top)));
 }
 
+/** The top probability. */
+export function confidenceOf(belief: Belief): number {
+  let top = 0;
+  for (const probability of belief) if (probability > top) top = probability;
+  return top;
+}
+
+/** Probabilities this close are tied. */
+export const TIE = 1e-12;
+
 /** One vote, shared by the options that tie for the top. */
 export function ballot(belief: Belief): number[] {
-  const top = Math.max(...belief) - 1e-12;
+  const top = confidenceOf(belief) - TIE;
   return normalize(belief.map((probability) => (probability >= top ? 1 : 0)));
 }
 

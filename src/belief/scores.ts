@@ -1,5 +1,5 @@
 import { ratio, sum } from "../base/numbers.ts";
-import { type Belief, ballot, FLOOR } from "./belief.ts";
+import { type Belief, confidenceOf, FLOOR, TIE } from "./belief.ts";
 
 /** Means over graded questions, null over none. Lower is better, except for accuracy. */
 export interface Score {
@@ -16,12 +16,18 @@ export function logLoss(belief: Belief, answer: number): number {
 
 /** Summed over options, so from 0 to 2. */
 export function brier(belief: Belief, answer: number): number {
-  return sum(belief.map((probability, option) => (probability - (option === answer ? 1 : 0)) ** 2));
+  let total = 0;
+  for (let option = 0; option < belief.length; option++) total += (belief[option] - (option === answer ? 1 : 0)) ** 2;
+  return total;
 }
 
 /** 1 where the top option is right. Tied top options share the credit. */
 export function credit(belief: Belief, answer: number): number {
-  return ballot(belief)[answer];
+  const top = confidenceOf(belief) - TIE;
+  if (belief[answer] < top) return 0;
+  let ties = 0;
+  for (const probability of belief) if (probability >= top) ties += 1;
+  return 1 / ties;
 }
 
 export const BINS = 10;
@@ -45,9 +51,9 @@ export function emptyTally(): Tally {
   return { count: 0, logLoss: 0, brier: 0, accuracy: 0, bins };
 }
 
-/** `answerable` is false where the right option is "none of these", which is never an accurate answer. */
-export function addToTally(tally: Tally, belief: Belief, answer: number, answerable = true): void {
-  const confidence = Math.max(...belief);
+/** Returns the accuracy earned. `answerable` is false where the right option is "none of these", which earns none. */
+export function addToTally(tally: Tally, belief: Belief, answer: number, answerable = true): number {
+  const confidence = confidenceOf(belief);
   const earned = credit(belief, answer);
   const bin = tally.bins[binOf(confidence)];
   tally.count += 1;
@@ -57,6 +63,7 @@ export function addToTally(tally: Tally, belief: Belief, answer: number, answera
   bin.count += 1;
   bin.confidence += confidence;
   bin.credit += earned;
+  return answerable ? earned : 0;
 }
 
 export function scoreOf(tally: Tally): Score {

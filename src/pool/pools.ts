@@ -1,5 +1,6 @@
 import type { Identity } from "../agents/agent.ts";
 import { type FixedPool, geometricPool, meanPool, productPool, votePool } from "../belief/pools.ts";
+import { askingAdaptively } from "./adaptive.ts";
 import { learnedPool } from "./learned.ts";
 import type { Pool } from "./pool.ts";
 import type { PoolSettings } from "./settings.ts";
@@ -28,8 +29,14 @@ const ratingPool: Pool = {
   }),
 };
 
-export function createPool(settings: PoolSettings, founders: readonly Identity[]): Pool {
+function namedPool(settings: PoolSettings, founders: readonly Identity[]): Pool {
   if (settings.pool === "learned") return learnedPool(founders.length);
   if (settings.pool === "rating") return ratingPool;
   return fixed({ mean: meanPool, geometric: geometricPool, product: productPool, vote: votePool }[settings.pool]);
+}
+
+/** `own` takes the place of the setting `pool`. Unless it has an asker too, the setting `ask` still holds. */
+export function createPool(settings: PoolSettings, founders: readonly Identity[], own?: Pool): Pool {
+  const pool = own ?? namedPool(settings, founders);
+  return settings.ask === "adaptive" && !pool.asker ? askingAdaptively(pool, settings, founders) : pool;
 }

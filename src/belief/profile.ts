@@ -1,0 +1,78 @@
+import { range, ratio, sum } from "../base/numbers.ts";
+import { type Belief, confidenceOf } from "./belief.ts";
+import { addToTally, BINS, binOf, emptyTally, type Score, scoreOf, type Tally } from "./scores.ts";
+
+/** A score, with Murphy's parts of Brier: it is `uncertainty + reliability - resolution`. */
+export interface DetailedScore extends Score {
+  brierParts: {
+    /** How far stated probabilities are from how often they come true. Lower is better. */
+    reliability: number;
+    /** How well they tell right options from wrong ones. Higher is better. */
+    resolution: number;
+    /** The Brier of knowing nothing, which depends on the task alone. */
+    uncertainty: number;
+  } | null;
+}
+
+export interface Tables {
+  /** By tenths of the top probability: its mean, and how often the top option was right. Empty bins are left out. */
+  reliability: { from: number; count: number; confidence: number; frequency: number }[];
+  /** Keeping only beliefs whose top probability reaches a threshold: the share kept, and their accuracy. */
+  coverage: { threshold: number; coverage: number; accuracy: number }[];
+}
+
+export type Profile = DetailedScore & Tables;
+
+/** The last tenth is split further, since that is where good forecasters spend most of their time. */
+const THRESHOLDS = [...range(BINS).map((bin) => bin / BINS), 0.95, 0.99, 0.999];
+
+/** Running totals from which a profile follows. */
+export interface ProfileTally extends Tally {
+  /** Every option's probability, binned. */
+  options: { count: number; stated: number; right: number }[];
+  /** Beliefs by the highest threshold that they reach. */
+  levels: { count: number; accurate: number }[];
+}
+
+export function emptyProfile(): ProfileTally {
+  const options = range(BINS).map(() => ({ count: 0, stated: 0, right: 0 }));
+  return Object.assign(emptyTally(), { options, levels: THRESHOLDS.map(() => ({ count: 0, accurate: 0 })) });
+}
+
+export function addToProfile(tally: ProfileTally, belief: Belief, answer: number, answerable = true): void {
+  const accurate = addToTally(tally, belief, answer, answerable);
+  for (const probability of belief) {
+    const bin = tally.options[binOf(probability)];
+    bin.count += 1;
+    bin.stated += probability;
+  }
+  tally.options[binOf(belief[answer])].right += 1;
+  const confidence = confidenceOf(belief);
+  let level = binOf(confidence);
+  while (level + 1 < THRESHOLDS.length && confidence >= THRESHOLDS[level + 1]) level += 1;
+  tally.levels[level].count += 1;
+  tally.levels[level].accurate += accurate;
+}
+
+/** Resolution takes in what varies within a bin (Stephenson's generalised form), so that the parts add up exactly. */
+export function detailedScoreOf(tally: ProfileTally): DetailedScore {
+  const { count, options } = tally;
+  if (count === 0) return { ...scoreOf(tally), brierParts: null };
+  const reliability = sum(options.map((bin) => ratio((bin.stated - bin.right) ** 2, bin.count) ?? 0)) / count;
+  const uncertainty = 1 - count / sum(options.map((bin) => bin.count));
+  const resolution = uncertainty + reliability - tally.brier / count;
+  return { ...scoreOf(tally), brierParts: { reliability, resolution, uncertainty } };
+}
+
+export function profileOf(tally: ProfileTally): Profile {
+  const reliability = tally.bins.flatMap(({ count, confidence, credit }, bin) =>
+    count > 0 ? { from: bin / BINS, count, confidence: confidence / count, frequency: credit / count } : [],
+  );
+  const coverage = THRESHOLDS.flatMap((threshold, level) => {
+    if (tally.levels[level].count === 0) return [];
+    const above = tally.levels.slice(level);
+    const kept = sum(above.map(({ count }) => count));
+    return { threshold, coverage: kept / tally.count, accuracy: sum(above.map(({ accurate }) => accurate)) / kept };
+  });
+  return { ...detailedScoreOf(tally), reliability, coverage };
+}
