@@ -1,59 +1,164 @@
-import { entryOf, maxBy } from "../base/collections.ts";
-import { uniform } from "../belief/belief.ts";
+import { maxBy } from "../base/collections.ts";
+import { type Belief, uniform } from "../belief/belief.ts";
 import { meanPool, votePool } from "../belief/pools.ts";
-import { addToTally, emptyTally, type Score, scoreOf, type Tally } from "../belief/scores.ts";
+import { addToProfile, emptyProfile, type Profile, type ProfileTally, profileOf } from "../belief/profile.ts";
+import { emptyTally, logLoss, type Score, scoreOf } from "../belief/scores.ts";
+import type { TurnRecord } from "../engine/events.ts";
+import type { PoolSettings } from "../pool/settings.ts";
+import { createSkills } from "../pool/skills.ts";
+import { type Interval, pairedDifference } from "./intervals.ts";
+import { type Independence, independenceOf } from "./scores/independence.ts";
+import { bestLine, createRoster, lossesOfLine, type SealedTurn } from "./scores/roster.ts";
+import {
+  type Entry,
+  entryAt,
+  type Losses,
+  type RoundScores,
+  roundSlices,
+  type TopicScores,
+  timelineOf,
+  topicSlices,
+} from "./scores/slices.ts";
+import { type Verdict, verdictOf } from "./scores/verdict.ts";
 import type { Section } from "./section.ts";
 
+export type Baseline = "mean" | "vote" | "bestAgent" | "calibratedLeader";
+
+/** Of its sealed beliefs, on the questions that it was asked. A failed reply counts as the uniform belief. */
 export interface AgentScores {
   id: string;
   questions: number;
-  raw: Score;
-  calibrated: Score;
+  raw: Entry;
+  calibrated: Entry;
 }
 
 export interface Scores {
-  collective: Score;
-  /** What a user would get without the swarm, from the sealed beliefs. */
-  baselines: { mean: Score; vote: Score; bestAgent: Score & { id?: string }; calibratedLeader: Score };
+  collective: Profile;
+  /** What a user would get without the swarm, from the sealed beliefs. See `everyoneAsked`. */
+  baselines: {
+    mean: Profile;
+    vote: Profile;
+    /** With `inherits`, the score is that of the agent's line of descent. */
+    bestAgent: Score & { id?: string; questions: number; inherits: boolean };
+    calibratedLeader: Profile;
+  };
+  /** Whether every living agent was asked every graded question. If not, what needs their beliefs is null. */
+  everyoneAsked: boolean;
+  /** The collective less each baseline, paired by question. Below 0, the collective is better. */
+  differences: Record<Baseline, { logLoss: Interval }>;
+  verdict: Verdict;
+  independence: Independence;
+  /** The mean log-loss so far, at up to 60 points of the run. */
+  timeline: ({ questions: number } & Record<"collective" | Baseline, number | null>)[];
+  rounds: RoundScores[];
+  /** The collective on each topic, the largest first. */
+  topics: TopicScores[];
   agents: AgentScores[];
 }
 
-export function scoresSection(): Section<Scores> {
-  const [collective, mean, vote, leader] = [emptyTally(), emptyTally(), emptyTally(), emptyTally()];
-  const agents = new Map<string, { raw: Tally; calibrated: Tally }>();
-  const talliesOf = (id: string) => entryOf(agents, id, () => ({ raw: emptyTally(), calibrated: emptyTally() }));
+interface Track {
+  tally: ProfileTally;
+  losses: number[];
+}
+
+const emptyTrack = (): Track => ({ tally: emptyProfile(), losses: [] });
+
+export function scoresSection({ ask }: Pick<PoolSettings, "ask">): Section<Scores> {
+  const [collective, mean, vote, leader] = [emptyTrack(), emptyTrack(), emptyTrack(), emptyTrack()];
+  const [roster, skills, byRound, byTopic] = [createRoster(), createSkills(), roundSlices(), topicSlices()];
+  let everyoneAsked = true;
+  let calls = 0;
+
+  // Less a standard error, so that the lead does not go to a lucky newborn.
+  const provenSkill = ({ agent }: SealedTurn): number => skills.bound(agent, -1);
+
   return {
-    question({ rounds, answer, answerable, ...outcome }) {
+    question(outcome) {
+      const { rounds, answer, answerable, topic } = outcome;
       if (answer === undefined) return;
+      const grade = { answer, answerable };
       const abstention = uniform(outcome.collective.length);
-      const turns = rounds[0].filter(({ belief, failure }) => belief || failure);
-      const beliefs = turns.flatMap(({ belief }) => (belief ? [belief] : []));
-      const leading = maxBy(turns, ({ agent }) => -(scoreOf(talliesOf(agent).calibrated).logLoss ?? Infinity));
-      addToTally(collective, outcome.collective, answer, answerable);
-      addToTally(mean, beliefs.length > 0 ? meanPool(beliefs) : abstention, answer, answerable);
-      addToTally(vote, beliefs.length > 0 ? votePool(beliefs) : abstention, answer, answerable);
-      addToTally(leader, leading?.calibrated ?? abstention, answer, answerable);
-      for (const { agent, belief = abstention, calibrated = abstention } of turns) {
-        addToTally(talliesOf(agent).raw, belief, answer, answerable);
-        addToTally(talliesOf(agent).calibrated, calibrated, answer, answerable);
-      }
+      const pooled = (rule: typeof meanPool, turns: readonly TurnRecord[]): Belief => {
+        const beliefs = turns.map(({ belief }) => belief).filter((belief) => belief !== undefined);
+        return beliefs.length > 0 ? rule(beliefs) : abstention;
+      };
+      const follow = ({ tally, losses }: Track, belief: Belief): void => {
+        addToProfile(tally, belief, answer, answerable);
+        losses.push(logLoss(belief, answer));
+      };
+      const turns = rounds[0]
+        .filter(({ belief, failure }) => belief || failure)
+        .map(({ agent, belief = abstention, calibrated = abstention }) => ({ agent, belief, calibrated }));
+      const leading = maxBy(turns, provenSkill)?.calibrated ?? abstention;
+      const means = rounds.map((round) => pooled(meanPool, round));
+
+      everyoneAsked &&= outcome.unasked === 0;
+      calls += outcome.calls;
+      roster.add(collective.losses.length, turns, answer, answerable);
+      follow(collective, outcome.collective);
+      follow(mean, means[0]);
+      follow(vote, pooled(votePool, rounds[0]));
+      follow(leader, leading);
+      byRound.add(means, grade);
+      if (topic !== undefined) byTopic.add(topic, outcome.collective, leading, grade);
+      skills.learn(
+        turns.map(({ agent }) => agent),
+        turns.map(({ calibrated }) => logLoss(calibrated, answer)),
+      );
     },
+
+    event(event) {
+      if (event.type === "birth") for (const part of [roster, skills]) part.born(event.agent);
+    },
+
     finish() {
-      const scored = [...agents].map(([id, { raw, calibrated }]) => ({
-        id,
-        questions: raw.count,
-        raw: scoreOf(raw),
-        calibrated: scoreOf(calibrated),
-      }));
-      // An agent that saw only a few questions may be best by luck.
-      const most = maxBy(scored, ({ questions }) => questions)?.questions ?? 0;
-      const seasoned = scored.filter(({ questions }) => questions >= most / 2);
-      const best = maxBy(seasoned, ({ raw }) => -(raw.logLoss ?? Infinity));
-      const bestAgent = { ...(best?.raw ?? scoreOf(emptyTally())), id: best?.id };
+      const graded = collective.losses.length;
+      const careers = roster.careers();
+      const longestFirst = careers.toSorted((a, b) => b.raw.count - a.raw.count);
+      const ranks = new Map(longestFirst.map((career, rank) => [career, rank]));
+      const [fullMean, fullVote] = everyoneAsked ? [mean, vote] : [emptyTrack(), emptyTrack()];
+      // Where beliefs decided whom to ask, the leader among those asked would be too easy to beat.
+      const fairLeader = everyoneAsked || ask === "all" ? leader : emptyTrack();
+      const best = everyoneAsked ? bestLine(careers) : undefined;
+      const bestLosses = best ? lossesOfLine(best) : [];
+      const against = (losses: Losses): { logLoss: Interval } => ({
+        logLoss: pairedDifference(
+          losses.flatMap((loss, place) => (loss === undefined ? [] : collective.losses[place] - loss)),
+        ),
+      });
+      const series = {
+        mean: fullMean.losses,
+        vote: fullVote.losses,
+        bestAgent: bestLosses,
+        calibratedLeader: fairLeader.losses,
+      };
+      const differences = {
+        mean: against(series.mean),
+        vote: against(series.vote),
+        bestAgent: against(series.bestAgent),
+        calibratedLeader: against(series.calibratedLeader),
+      };
+      const line = best?.line ?? emptyTally();
       return {
-        collective: scoreOf(collective),
-        baselines: { mean: scoreOf(mean), vote: scoreOf(vote), bestAgent, calibratedLeader: scoreOf(leader) },
-        agents: scored,
+        collective: profileOf(collective.tally),
+        baselines: {
+          mean: profileOf(fullMean.tally),
+          vote: profileOf(fullVote.tally),
+          bestAgent: { ...scoreOf(line), id: best?.id, questions: line.count, inherits: best?.parent !== undefined },
+          calibratedLeader: profileOf(fairLeader.tally),
+        },
+        everyoneAsked,
+        differences,
+        verdict: verdictOf(differences.calibratedLeader.logLoss, graded, calls / graded),
+        independence: everyoneAsked ? independenceOf(longestFirst, graded) : independenceOf([], 0),
+        timeline: timelineOf({ collective: collective.losses, ...series }, graded),
+        rounds: byRound.finish(),
+        topics: byTopic.finish(fairLeader === leader),
+        agents: careers.map((career) => {
+          const rank = ranks.get(career) ?? 0;
+          const { id, raw, calibrated } = career;
+          return { id, questions: raw.count, raw: entryAt(rank, raw), calibrated: entryAt(rank, calibrated) };
+        }),
       };
     },
   };

@@ -1,0 +1,98 @@
+import type { Identity } from "../../agents/agent.ts";
+import { maxBy } from "../../base/collections.ts";
+import type { Belief } from "../../belief/belief.ts";
+import { addToProfile, emptyProfile, type ProfileTally } from "../../belief/profile.ts";
+import { addToTally, credit, emptyTally, logLoss, type Tally } from "../../belief/scores.ts";
+
+/** One agent's sealed beliefs on the graded questions. */
+export interface Career {
+  id: string;
+  raw: ProfileTally;
+  calibrated: ProfileTally;
+  /** For each of its turns: the question's place among the graded ones, and its raw log-loss and error there. */
+  places: number[];
+  losses: number[];
+  errors: number[];
+  parent?: Career;
+  /** Its raw beliefs, after those of its ancestors up to its own first turn. */
+  line: Tally;
+}
+
+export interface SealedTurn {
+  agent: string;
+  belief: Belief;
+  calibrated: Belief;
+}
+
+export interface Roster {
+  born(child: Identity): void;
+  add(place: number, turns: readonly SealedTurn[], answer: number, answerable: boolean): void;
+  careers(): Career[];
+}
+
+export function createRoster(): Roster {
+  const careers = new Map<string, Career>();
+  const parents = new Map<string, string>();
+
+  function begin(id: string): Career {
+    let ancestor = parents.get(id);
+    while (ancestor !== undefined && !careers.has(ancestor)) ancestor = parents.get(ancestor);
+    const parent = ancestor === undefined ? undefined : careers.get(ancestor);
+    const { bins, ...totals } = parent?.line ?? emptyTally();
+    const line = { ...totals, bins: bins.map((bin) => ({ ...bin })) };
+    const career = {
+      id,
+      raw: emptyProfile(),
+      calibrated: emptyProfile(),
+      places: [],
+      losses: [],
+      errors: [],
+      parent,
+      line,
+    };
+    careers.set(id, career);
+    return career;
+  }
+
+  return {
+    born: (child) => parents.set(child.id, child.parents[0]),
+    add(place, turns, answer, answerable) {
+      // Careers begin first, so that a child's line leaves out what its parent said on the same question.
+      const present = turns.map(({ agent }) => careers.get(agent) ?? begin(agent));
+      turns.forEach(({ belief, calibrated }, seat) => {
+        const career = present[seat];
+        addToProfile(career.raw, belief, answer, answerable);
+        addToProfile(career.calibrated, calibrated, answer, answerable);
+        addToTally(career.line, belief, answer, answerable);
+        career.places.push(place);
+        career.losses.push(logLoss(belief, answer));
+        career.errors.push(answerable ? 1 - credit(belief, answer) : 1);
+      });
+    },
+    careers: () => [...careers.values()],
+  };
+}
+
+/**
+ * The agent with the lowest raw log-loss, in hindsight. One that saw few questions may be best by luck, and where
+ * agents are born none sees them all. So an agent is judged with its ancestors, and the line must span the run.
+ */
+export function bestLine(careers: readonly Career[]): Career | undefined {
+  const most = maxBy(careers, ({ line }) => line.count)?.line.count ?? 0;
+  const least = most * (careers.some(({ parent }) => parent) ? 0.95 : 0.5);
+  return maxBy(
+    careers.filter(({ line }) => line.count >= least),
+    ({ line }) => -line.logLoss / line.count,
+  );
+}
+
+/** The line's log-loss on each graded question, with gaps where it gave no belief. */
+export function lossesOfLine(last: Career): (number | undefined)[] {
+  const losses = new Array<number | undefined>(last.places[last.places.length - 1] + 1).fill(undefined);
+  let handover = Infinity;
+  for (let career: Career | undefined = last; career; career = career.parent) {
+    for (const [turn, place] of career.places.entries()) if (place < handover) losses[place] = career.losses[turn];
+    handover = career.places[0];
+  }
+  return losses;
+}

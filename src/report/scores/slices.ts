@@ -1,0 +1,100 @@
+import { entryOf } from "../../base/collections.ts";
+import { range, ratio, sum } from "../../base/numbers.ts";
+import type { Belief } from "../../belief/belief.ts";
+import {
+  addToProfile,
+  type DetailedScore,
+  detailedScoreOf,
+  emptyProfile,
+  type Profile,
+  type ProfileTally,
+  profileOf,
+  type Tables,
+} from "../../belief/profile.ts";
+import { addToTally, emptyTally, type Score, scoreOf, type Tally } from "../../belief/scores.ts";
+
+/** Among many agents or topics, only those with the most questions have tables, which keeps a summary small. */
+export type Entry = DetailedScore & Partial<Tables>;
+
+const MOST_WITH_TABLES = 64;
+
+export function entryAt(rank: number, tally: ProfileTally): Entry {
+  return rank < MOST_WITH_TABLES ? profileOf(tally) : detailedScoreOf(tally);
+}
+
+export interface Grade {
+  answer: number;
+  answerable: boolean;
+}
+
+/** The plain mean of the raw beliefs in one round. Where talk ended sooner, that of the last round held. */
+export interface RoundScores extends Profile {
+  round: number;
+}
+
+export function roundSlices(): { add(means: readonly Belief[], grade: Grade): void; finish(): RoundScores[] } {
+  const rounds = [emptyProfile()];
+  return {
+    add(means, { answer, answerable }) {
+      while (rounds.length < means.length) rounds.push(structuredClone(rounds[rounds.length - 1]));
+      rounds.forEach((tally, round) => {
+        addToProfile(tally, means[Math.min(round, means.length - 1)], answer, answerable);
+      });
+    },
+    finish: () => rounds.map((tally, index) => ({ round: index + 1, ...profileOf(tally) })),
+  };
+}
+
+export interface TopicScores {
+  topic: string;
+  questions: number;
+  collective: Entry;
+  calibratedLeader: Score;
+}
+
+const MOST_TOPICS = 500;
+
+export function topicSlices(): {
+  add(topic: string, collective: Belief, leader: Belief, grade: Grade): void;
+  finish(hasLeader: boolean): TopicScores[];
+} {
+  const topics = new Map<string, { collective: ProfileTally; leader: Tally }>();
+  return {
+    add(topic, collective, leader, { answer, answerable }) {
+      const tallies = entryOf(topics, topic, () => ({ collective: emptyProfile(), leader: emptyTally() }));
+      addToProfile(tallies.collective, collective, answer, answerable);
+      addToTally(tallies.leader, leader, answer, answerable);
+    },
+    finish: (hasLeader) =>
+      [...topics]
+        .sort(([, a], [, b]) => b.leader.count - a.leader.count)
+        .slice(0, MOST_TOPICS)
+        .map(([topic, { collective, leader }], rank) => ({
+          topic,
+          questions: leader.count,
+          collective: entryAt(rank, collective),
+          calibratedLeader: scoreOf(hasLeader ? leader : emptyTally()),
+        })),
+  };
+}
+
+/** A log-loss for each graded question, with gaps where there was no belief. */
+export type Losses = readonly (number | undefined)[];
+
+const MOST_POINTS = 60;
+
+/** Mean log-losses over the first `questions` graded questions, at evenly spaced points. */
+export function timelineOf<Name extends string>(
+  series: Record<Name, Losses>,
+  graded: number,
+): ({ questions: number } & Record<Name, number | null>)[] {
+  const points = Math.min(graded, MOST_POINTS);
+  return range(points).map((point) => {
+    const questions = Math.round(((point + 1) * graded) / points);
+    const means = Object.entries<Losses>(series).map(([name, losses]) => {
+      const known = losses.slice(0, questions).filter((loss) => loss !== undefined);
+      return [name, ratio(sum(known), known.length)];
+    });
+    return { questions, ...Object.fromEntries(means) };
+  });
+}
