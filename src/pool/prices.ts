@@ -1,7 +1,7 @@
 import { lookUp } from "../base/collections.ts";
 import { UserError } from "../base/errors.ts";
 import { suggestion } from "../base/suggest.ts";
-import { tariffOf } from "../models/prices.ts";
+import { costOf, tariffOf } from "../models/prices.ts";
 import { type ModelConfig, modelName } from "../models/settings.ts";
 import type { PoolSettings } from "./settings.ts";
 
@@ -19,7 +19,8 @@ export async function callPricesOf(
   if (ask !== "adaptive") return callPrices;
   const prices: [string, number][] = [];
   for (const [index, name] of names.entries()) {
-    const price = lookUp(callPrices, name) ?? (await tariffOf(models[index]))(USUAL_CALL);
+    const tariff = await tariffOf(models[index]);
+    const price = lookUp(callPrices, name) ?? (tariff && costOf(tariff, USUAL_CALL));
     if (price !== undefined) prices.push([name, price]);
   }
   return Object.fromEntries(prices);
