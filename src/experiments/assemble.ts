@@ -111,6 +111,6 @@ export async function assemble(
     population: createPopulation(agents, settings, { prompts, lines, rewriter }),
     governor: createGovernor(settings, prompts, own.levers?.()),
     forum: createForum(settings, tools),
-    pool: own.pool?.() ?? createPool(settings, agents),
+    pool: createPool(settings, agents, own.pool?.()),
   });
 }

@@ -9,6 +9,7 @@ import { dealFounders } from "../evolution/founders.ts";
 import { checkEvolution } from "../evolution/holdout.ts";
 import { withAdversaries } from "../governance/cast.ts";
 import { isBehindApi, type ModelConfig, modelName } from "../models/settings.ts";
+import { callPricesOf } from "../pool/prices.ts";
 import { loadTask, type TaskSource } from "../tasks/load.ts";
 import { selectRows } from "../tasks/selection.ts";
 import { recordedAgents, type TaskRow } from "../tasks/task.ts";
@@ -55,6 +56,7 @@ export async function prepare(source: TaskSource, checked: CheckedSettings): Pro
     lag: checked.lag ?? (models.some(isBehindApi) ? API_LAG : 1),
     evolution: checked.evolution ?? (models.every(isRecorded) ? "off" : "on"),
     maxPopulation: checked.maxPopulation ?? 2 * founders.length,
+    callPrices: await callPricesOf(checked, models),
   };
   checkEvolution(settings, founders.length, rows);
   checkBoardSettings(settings, founders);

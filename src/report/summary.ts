@@ -25,7 +25,7 @@ export interface Summary extends Findings, Spending {
 export function findingsSection(manifest: Manifest): Section<Findings> {
   const sections = combined({
     counts: countsSection(),
-    scores: scoresSection(),
+    scores: scoresSection(manifest.settings),
     information: informationSection(manifest.settings.rounds),
     board: boardSection(),
     evolution: evolutionSection(manifest.settings),
