@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, parse } from "node:path";
 import { z } from "zod";
 import { count, type SettingsOf, settingsObject } from "../base/schema.ts";
 
@@ -13,7 +13,9 @@ function holdsNoSecret({ baseUrl }: { baseUrl?: string }): boolean {
 }
 
 const modelConfig = settingsObject({
-  model: z.string().describe("`openai:ID`, `anthropic:ID`, `local:PATH`, `local:hf:USER/REPO/FILE` or `sim:NAME`."),
+  model: z
+    .string()
+    .describe("`openai:ID`, `anthropic:ID`, `local:PATH`, `local:hf:USER/REPO/FILE`, `swarm:PATH` or `sim:NAME`."),
   name: z.string().optional().describe("What agents and reports call this model. Needed where two share a spec."),
   baseUrl: z
     .url({ protocol: /^https?$/, error: "give an address that starts with http:// or https://" })
@@ -67,6 +69,7 @@ export function splitSpec(spec: string): { provider: string; id: string } {
 /** A model's name on the ledger, which holds no paths and no addresses. */
 export function modelName({ model, name }: ModelConfig): string {
   const { provider, id } = splitSpec(model);
+  if (provider === "swarm") return name ?? `swarm:${parse(id).name}`;
   return name ?? (provider === "local" ? `local:${basename(id, ".gguf")}` : model);
 }
 
