@@ -1,4 +1,4 @@
-import { entryOf } from "../base/collections.ts";
+import { entryOf, lookUp } from "../base/collections.ts";
 import { sum } from "../base/numbers.ts";
 import { runEvents } from "../engine/phases.ts";
 import { DEFAULT_BUDGET_USD } from "../models/budget.ts";
@@ -40,8 +40,9 @@ export interface Estimate {
 
 /** A longer task is estimated from this many of its questions, evenly spread. */
 const MOST_QUESTIONS = 200;
-/** As long as a model's short explanation. */
-const REMARK = `(The agent's own words go here${" ...".repeat(50)})`;
+const REMARK =
+  "(In a real run, the words of the agent itself stand here. This stand-in is about as long as a short explanation, " +
+  "so that the count of tokens comes out near the real one.)";
 
 /** A value that fits a schema. Its numbers rise, so that agents whose options are shuffled differently disagree. */
 function valueFor(schema: { type?: string; enum?: unknown[]; properties?: object }, place = 0): unknown {
@@ -58,6 +59,12 @@ function standIn({ format, caller }: Request): Pick<Reply, "text" | "labelProbab
   return { text: caller.sample === undefined ? `${REMARK}\nAnswer: the answer of ${caller.agent}` : "A" };
 }
 
+/** A server's tools are listed, as the prompts show them, but none is called. */
+const journal: Journal = {
+  once: async ({ caller }, _input, produce) =>
+    caller.purpose === "listing" ? produce() : ({ error: "A dry run calls no tool." } as never),
+};
+
 /** Runs the real loop over stand-in replies. It needs no key and no weights, calls nothing and writes nothing. */
 export async function dryRun(options: Omit<RunOptions, "out">): Promise<Estimate> {
   const { manifest, rows: all } = await prepare(options.task, readSettings(options.swarm, options.settings));
@@ -68,7 +75,7 @@ export async function dryRun(options: Omit<RunOptions, "out">): Promise<Estimate
 
   const switchboard: Switchboard = {
     async open(config) {
-      if (!options.own?.models?.[config.model]) providerOf(config);
+      if (!lookUp(options.own?.models, config.model)) providerOf(config);
       const [model, tariff] = [modelName(config), await tariffOf(config)];
       const total = {
         model,
@@ -92,12 +99,16 @@ export async function dryRun(options: Omit<RunOptions, "out">): Promise<Estimate
       };
     },
   };
-  const journal: Journal = { once: () => Promise.reject(new Error("A dry run calls no tool.")) };
   const { settings, founders } = manifest;
   const plan = { ...manifest, settings: { ...settings, evolution: "off" as const } };
-  const signal = options.signal ?? new AbortController().signal;
-  const muster = await assemble({ manifest: plan, rows }, { switchboard, journal, signal }, options.own);
-  if (models.length > 0) for await (const _ of runEvents({ ...plan, rows }, muster)) signal.throwIfAborted();
+  const ending = new AbortController();
+  try {
+    const channels = { switchboard, journal, signal: ending.signal };
+    const muster = await assemble({ manifest: plan, rows }, channels, options.own);
+    if (models.length > 0) for await (const _ of runEvents({ ...plan, rows }, muster)) options.signal?.throwIfAborted();
+  } finally {
+    ending.abort();
+  }
 
   for (const total of models) {
     for (const key of ["calls", "inputTokens", "outputTokens"] as const) total[key] = Math.round(total[key]);
