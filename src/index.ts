@@ -7,6 +7,7 @@ export type { Draft, Post, Reading } from "./board/board.ts";
 export { defineTool, type Tool } from "./board/tools.ts";
 export type { LedgerEvent } from "./engine/events.ts";
 export type { SwarmSettings } from "./engine/settings.ts";
+export { dryRun, type Estimate } from "./experiments/dry-run.ts";
 export type { RunResult } from "./experiments/execute.ts";
 export { init } from "./experiments/init.ts";
 export { report } from "./experiments/report.ts";

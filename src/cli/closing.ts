@@ -4,6 +4,7 @@ import { agentsBlock, holdoutBlock } from "./blocks/agents.ts";
 import { boardBlock } from "./blocks/board.ts";
 import { governanceBlock } from "./blocks/governance.ts";
 import { scoresBlock } from "./blocks/scores.ts";
+import { spendingBlock } from "./blocks/spending.ts";
 import { counted, dollars, wrapped } from "./text.ts";
 
 function countsBlock(summary: Summary): string {
@@ -29,6 +30,7 @@ const blocks: ((summary: Summary) => string | undefined)[] = [
   agentsBlock,
   holdoutBlock,
   governanceBlock,
+  spendingBlock,
 ];
 
 export function printRun({ dir, summary }: RunResult, { json }: { json?: boolean }): void {

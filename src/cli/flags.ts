@@ -10,6 +10,7 @@ export interface RunFlags {
   limit?: number;
   seed?: number;
   concurrency?: number;
+  budget?: number;
   set?: string[];
   allowMcp?: string[];
   out?: string;
@@ -40,6 +41,7 @@ export function withRunFlags(command: Command): Command {
     .option("--limit <n>", "how many questions to ask", numeric)
     .option("--seed <s>", "fixes every random draw", numeric)
     .option("--concurrency <c>", "calls in flight to each provider", numeric)
+    .option("--budget <usd>", "the most to spend, in US dollars (default: 5)", numeric)
     .option("--set <key=value>", "override any key of the swarm file; repeatable", repeatable)
     .option("--allow-mcp <name>", "let this MCP server of the swarm file start; repeatable", repeatable)
     .option("--out <dir>", "a new folder for the results")
@@ -48,7 +50,8 @@ export function withRunFlags(command: Command): Command {
 
 export async function runOptionsOf(task: string, flags: RunFlags): Promise<RunOptions> {
   const { merged, parseAssignment } = await import("../experiments/swarm-file.ts");
-  const { swarm, out, model: models, agents, rounds, limit, seed, concurrency, set = [] } = flags;
-  const settings = set.map(parseAssignment).reduce(merged, { models, agents, rounds, limit, seed, concurrency });
+  const { swarm, out, model: models, agents, rounds, limit, seed, concurrency, budget, set = [] } = flags;
+  const named = { models, agents, rounds, limit, seed, concurrency, budget };
+  const settings = set.map(parseAssignment).reduce(merged, named);
   return { task, swarm, out, settings, own: { allowMcp: flags.allowMcp } };
 }

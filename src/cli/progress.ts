@@ -2,7 +2,7 @@ import { progressBar } from "../base/bar.ts";
 import { ratio } from "../base/numbers.ts";
 import type { LedgerEvent } from "../engine/events.ts";
 import type { Spending } from "../report/spending.ts";
-import { counted, dollars, figure } from "./text.ts";
+import { counted, dollars, figure, wrapped } from "./text.ts";
 
 function duration(ms: number): string {
   const seconds = Math.round(ms / 1000);
@@ -11,7 +11,10 @@ function duration(ms: number): string {
 
 /** Shows a run's progress on standard error: one live line on a terminal, and a line now and then elsewhere. */
 export async function withProgress<Result>(
-  work: (onEvent: (event: LedgerEvent, spending: Spending) => void) => Promise<Result>,
+  work: (
+    onEvent: (event: LedgerEvent, spending: Spending) => void,
+    onWarning: (message: string) => void,
+  ) => Promise<Result>,
 ): Promise<Result> {
   const { isTTY } = process.stderr;
   const intervalMs = isTTY ? 100 : 10_000;
@@ -43,7 +46,7 @@ export async function withProgress<Result>(
   }
 
   try {
-    return await work(onEvent);
+    return await work(onEvent, (message) => console.error(`${isTTY ? "\r\x1b[K" : ""}${wrapped(message)}`));
   } finally {
     if (isTTY) process.stderr.write("\r\x1b[K");
   }

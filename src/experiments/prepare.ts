@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { withMethod } from "../agents/elicit.ts";
 import { loadPrompts, projectPrompts } from "../agents/prompts.ts";
 import { UserError } from "../base/errors.ts";
 import { checkBoardSettings } from "../board/forum.ts";
@@ -43,7 +44,7 @@ export async function prepare(source: TaskSource, checked: CheckedSettings): Pro
   const rows = selectRows(task.rows, checked);
   const promptsFolder = checked.prompts ?? projectPrompts();
   const prompts = loadPrompts(promptsFolder);
-  const models = modelsOf(checked, task.rows);
+  const models = modelsOf(checked, task.rows).map((config) => withMethod(config, checked));
   const { founders, cast } = withAdversaries(dealFounders({ ...checked, models }, prompts.priors), checked);
 
   const isRecorded = ({ model }: ModelConfig): boolean => model.startsWith("panel:");

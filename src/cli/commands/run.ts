@@ -3,13 +3,23 @@ import { type RunFlags, runOptionsOf, withExamples, withRunFlags } from "../flag
 
 export function runCommand(program: Command): void {
   const command = withRunFlags(program.command("run").description("run a swarm on a task"));
+  command.option("--dry-run", "show the prompts, calls and cost, and send nothing");
   withExamples(command, "credence run tasks/everyday.jsonl --model openai:gpt-6-luna --agents 6");
-  command.action(async (task: string, flags: RunFlags) => {
+  command.action(async (task: string, flags: RunFlags & { dryRun?: boolean }) => {
+    const options = await runOptionsOf(task, flags);
+    if (flags.dryRun) {
+      const { dryRun } = await import("../../experiments/dry-run.ts");
+      const { estimateText } = await import("../blocks/spending.ts");
+      const estimate = await dryRun(options);
+      return console.log(flags.json ? JSON.stringify(estimate, null, 2) : estimateText(estimate));
+    }
     const { run } = await import("../../experiments/run.ts");
     const { withInterrupt } = await import("../interrupt.ts");
     const { withProgress } = await import("../progress.ts");
     const { printRun } = await import("../closing.ts");
-    const options = await runOptionsOf(task, flags);
-    printRun(await withInterrupt((signal) => withProgress((onEvent) => run({ ...options, onEvent, signal }))), flags);
+    const result = await withInterrupt((signal) =>
+      withProgress((onEvent, onWarning) => run({ ...options, onEvent, onWarning, signal })),
+    );
+    printRun(result, flags);
   });
 }
