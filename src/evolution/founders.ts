@@ -32,7 +32,7 @@ export function dealFounders(
       throw new UserError(`The panel has only ${models.length} recorded agents. Ask for no more than that.`);
     }
     const id = entry.id ?? (provider === "panel" ? recordedName : `a${index + 1}`);
-    const hasPrompt = provider !== "panel" && provider !== "sim";
+    const hasPrompt = !["panel", "sim", "swarm"].includes(provider);
     const dealtPrior = hasPrompt ? priors[index % priors.length] : "";
     return {
       id,

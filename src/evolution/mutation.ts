@@ -40,12 +40,15 @@ export function rewriterConfig({ mutation, models, evolution }: BreedingSettings
   return models.find((config) => modelName(config) === mutation.model?.model) ?? mutation.model;
 }
 
+function providerOf({ model }: Agent, models: readonly ModelConfig[]): string {
+  return splitSpec(models.find((config) => modelName(config) === model)?.model ?? model).provider;
+}
+
 /** The line that rewrites an agent's prior. An embedded model is too small and slow to be trusted with it unasked. */
-export function rewriterOf(agent: Agent, { mutation, models }: BreedingSettings, breeding: Breeding): Line | undefined {
+function rewriterOf(agent: Agent, { mutation, models }: BreedingSettings, breeding: Breeding): Line | undefined {
   if (mutation.method === "recombine") return undefined;
-  const isEmbedded = (config: ModelConfig): boolean =>
-    modelName(config) === agent.model && splitSpec(config.model).provider === "local";
-  const own = mutation.method === "auto" && models.some(isEmbedded) ? undefined : breeding.lines.get(agent.model);
+  const isEmbedded = providerOf(agent, models) === "local";
+  const own = mutation.method === "auto" && isEmbedded ? undefined : breeding.lines.get(agent.model);
   return breeding.rewriter ?? own;
 }
 
@@ -69,7 +72,7 @@ export function childrenOf(
   breeding: Breeding,
 ): Promise<Child[]> {
   const { prompts, lines } = breeding;
-  const hasPrior = parent.prior !== "" || lines.has(parent.model);
+  const hasPrior = parent.prior !== "" || lines.has(parent.model) || providerOf(parent, settings.models) === "swarm";
   const line = rewriterOf(parent, settings, breeding);
   const diversity = settings.evolution === "paper" ? 0 : settings.selection.diversity;
 
