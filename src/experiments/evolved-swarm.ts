@@ -1,12 +1,16 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Document, visit, type YAMLSeq } from "yaml";
 import { lookUp } from "../base/collections.ts";
+import { writing } from "../base/log-file.ts";
 import type { Blueprint } from "../engine/folder.ts";
 import { type Settings, settingsSchema } from "../engine/settings.ts";
 import { AGENT_ID } from "../evolution/settings.ts";
 import { modelName, modelSettings } from "../models/settings.ts";
 import { survivorsOf } from "../report/evolution.ts";
 import type { Ancestor } from "../report/lineage.ts";
+import type { Summary } from "../report/summary.ts";
 import { taskSettings } from "../tasks/settings.ts";
 
 /** These belong to one run on one task, and not to the swarm. */
@@ -36,7 +40,7 @@ function ownSettings(settings: Settings, dropped: readonly string[]): object {
  * A run's final swarm as a swarm file (swarm paper, §11.4). Priors are kept whole. Of a calibration only its centre is
  * kept, so on the next task it starts loose, and learns that task's own. Adversaries are left behind.
  */
-export function evolvedSwarmFile({ settings, cast }: Blueprint, lineage: readonly Ancestor[]): string {
+function evolvedSwarmFile({ settings, cast }: Blueprint, lineage: readonly Ancestor[]): string {
   const honest = lineage.filter(({ founder }) => !lookUp(cast, founder));
   const living = survivorsOf(honest);
   const survivors = living.length > 0 ? living : honest.filter(({ born }) => !born);
@@ -68,4 +72,10 @@ export function evolvedSwarmFile({ settings, cast }: Blueprint, lineage: readonl
     },
   });
   return document.toString();
+}
+
+/** Writes `swarm.yaml` into the folder of a run that has finished. */
+export function writeEvolvedSwarm(dir: string, blueprint: Blueprint, { finished, evolution }: Summary): void {
+  const path = join(dir, "swarm.yaml");
+  if (finished) writing(path, () => writeFileSync(path, evolvedSwarmFile(blueprint, evolution.lineage)));
 }
