@@ -26,23 +26,24 @@ function headcount({ founders, nested }: Blueprint): number {
  * Reads the file of each `swarm:PATH` model, so that a run's folder holds all of it. `within` lists the files that
  * enclose these models, and `design` makes a blueprint of one file's settings.
  */
-export function nestedBlueprints(
+export async function nestedBlueprints(
   { models, seed }: { models: readonly ModelConfig[]; seed: number },
   within: readonly string[],
-  design: (settings: CheckedSettings, within: readonly string[]) => Blueprint,
-): Blueprint["nested"] {
-  const entries = models.flatMap((config) => {
+  design: (settings: CheckedSettings, within: readonly string[]) => Promise<Blueprint>,
+): Promise<Blueprint["nested"]> {
+  const entries: [string, Blueprint][] = [];
+  for (const config of models) {
     const { provider, id: path } = splitSpec(config.model);
-    if (provider !== "swarm") return [];
+    if (provider !== "swarm") continue;
     if (within.includes(path)) throw new UserError(`${path} is nested in itself. Take it out of its own models.`);
-    if (within.length >= DEEPEST)
-      throw new UserError(`${path} is nested too deep. Swarms nest ${DEEPEST} deep at most.`);
+    if (within.length >= DEEPEST) throw new UserError(`${path} is too deep. Swarms nest ${DEEPEST} deep at most.`);
     const settings = readSettings(path, { seed, evolution: "off", holdout: 0, probes: 0 });
-    const blueprint = design(settings, [...within, path]);
-    if (headcount(blueprint) > MOST_AGENTS)
-      throw new UserError(`${path} holds more than ${MOST_AGENTS} agents in all.`);
-    return [[modelName(config), blueprint] as const];
-  });
+    const blueprint = await design(settings, [...within, path]).catch((cause) => {
+      throw cause instanceof UserError ? new UserError(`In ${path}: ${cause.message}`, { cause }) : cause;
+    });
+    if (headcount(blueprint) > MOST_AGENTS) throw new UserError(`${path} holds more than ${MOST_AGENTS} agents.`);
+    entries.push([modelName(config), blueprint]);
+  }
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 

@@ -39,3 +39,27 @@ export function sharpnessOf({ lineage }) {
   const logs = lineage.filter(({ alive }) => alive).map(({ traits }) => Math.log(traits.sharpness));
   return Math.exp(logs.reduce((total, log) => total + log) / logs.length);
 }
+
+/**
+ * A model that answers `sampleRows` by logprobs. `lean(system)` is how much it favours the right option, and
+ * `rewrite(request)` its reply to a mutation. It keeps every request.
+ */
+export function scriptedModel(rows, { lean = (_system) => 1, rewrite = (_request) => ({ text: "" }) } = {}) {
+  const requests = [];
+  async function model(request) {
+    requests.push(request);
+    const { caller, system, user, format } = request;
+    const usage = { inputTokens: 10, outputTokens: 1 };
+    if (caller.purpose === "mutation") return { stop: "end", usage, ...rewrite(request) };
+    const { options, answer } = rows.find(({ id }) => id === caller.question);
+    const draw = normalStream(randomStream(0, caller.agent, caller.question));
+    const logits = format.labels.map(
+      (label) => draw() + (user.includes(`${label}. ${options[answer]}`) ? lean(system) : 0),
+    );
+    return { text: "A", stop: "end", usage, labelProbabilities: softmax(logits) };
+  }
+  return Object.assign(model, {
+    requests,
+    mutations: () => requests.filter(({ caller }) => caller.purpose === "mutation"),
+  });
+}
