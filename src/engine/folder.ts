@@ -15,17 +15,23 @@ export const FORMAT_VERSION = 1;
 /** How replies become a ledger. A replay needs the same method; reading a folder does not. */
 export const METHOD_VERSION = 1;
 
+/** A swarm with every default filled in, and every file that it names read. */
+export interface Blueprint {
+  settings: Settings;
+  prompts: Prompts;
+  founders: Agent[];
+  cast?: Cast;
+  /** The swarms that are its agents, by their models' names. */
+  nested?: Record<string, Blueprint>;
+}
+
 /** `run.json`. */
-export interface Manifest {
+export interface Manifest extends Blueprint {
   formatVersion: number;
   methodVersion: number;
   createdAt: string;
   /** `source` is absent where a program gave the rows. */
   task: { source?: string; hash: string; questions: number; skipped: SkippedRow[] };
-  settings: Settings;
-  prompts: Prompts;
-  founders: Agent[];
-  cast?: Cast;
   /** The parts that a program brought, such as `pool` or `models.mine`. */
   ownParts?: string[];
   /** The hash of all the rest, as it was written. */

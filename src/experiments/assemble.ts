@@ -11,6 +11,7 @@ import { UserError } from "../base/errors.ts";
 import { suggestion } from "../base/suggest.ts";
 import { createForum } from "../board/forum.ts";
 import { grantTools, type ToolSources } from "../board/tools.ts";
+import type { Blueprint } from "../engine/folder.ts";
 import type { Muster } from "../engine/phases.ts";
 import { rewriterConfig } from "../evolution/mutation.ts";
 import { createPopulation } from "../evolution/population.ts";
@@ -26,8 +27,8 @@ import type { Line, Switchboard } from "../models/switchboard.ts";
 import type { Pool } from "../pool/pool.ts";
 import { createPool } from "../pool/pools.ts";
 import { createOracle, noisySignals } from "../tasks/oracle.ts";
-import { recordedAgents } from "../tasks/task.ts";
-import type { Prepared } from "./prepare.ts";
+import { recordedAgents, type TaskRow } from "../tasks/task.ts";
+import { nestedRespondent } from "./nested.ts";
 
 /** Parts that a program brings, beside the built-in ones. */
 export interface Extensions extends ToolSources {
@@ -50,7 +51,7 @@ export interface Channels {
 
 /** Connects every model, and checks that it can take this task. It makes no call. */
 export async function assemble(
-  { manifest, rows }: Prepared,
+  { manifest, rows }: { manifest: Blueprint; rows: readonly TaskRow[] },
   channels: Channels,
   own: Extensions = {},
 ): Promise<Muster> {
@@ -68,6 +69,12 @@ export async function assemble(
     const { provider, id } = splitSpec(config.model);
     const unprompted = lookUp(own.respondents, config.model) ?? lookUp(simulations, config.model)?.();
     if (unprompted) return unprompted;
+    const inner = lookUp(manifest.nested, modelName(config));
+    if (inner)
+      return nestedRespondent(
+        inner,
+        await assemble({ manifest: inner, rows }, channels, { ...own, pool: undefined, levers: undefined }),
+      );
     if (provider === "sim") {
       throw new UserError(`Unknown model "${config.model}". ${suggestion(config.model, Object.keys(simulations))}`);
     }
@@ -88,7 +95,7 @@ export async function assemble(
 
   const respondents: Record<string, Respondent> = Object.create(null);
   for (const config of settings.models) respondents[modelName(config)] = await respondentFor(config);
-  const rewriting = lines.size > 0 ? rewriterConfig(settings) : undefined;
+  const rewriting = lines.size > 0 || manifest.nested ? rewriterConfig(settings) : undefined;
   const rewriter = rewriting && (lines.get(modelName(rewriting)) ?? (await channels.switchboard.open(rewriting)));
 
   const free = rows.find((row) => !row.options);

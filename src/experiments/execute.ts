@@ -14,6 +14,7 @@ import { readerFor } from "../report/section.ts";
 import { createMeter, type Spending } from "../report/spending.ts";
 import { findingsSection, type Summary } from "../report/summary.ts";
 import { assemble, type Extensions } from "./assemble.ts";
+import { writeEvolvedSwarm } from "./evolved-swarm.ts";
 import { holdNewCalls } from "./hold.ts";
 import { namesOfParts } from "./own-parts.ts";
 import type { Prepared } from "./prepare.ts";
@@ -158,6 +159,7 @@ export async function carryOn(
     });
     try {
       if (summary) writeJson(filesOf(dir).summary, summary);
+      if (summary) writeEvolvedSwarm(dir, prepared.manifest, summary);
     } catch (failure) {
       throw resumable(error ?? failure, dir, summary);
     }

@@ -3,7 +3,7 @@ import { withMethod } from "../agents/elicit.ts";
 import { loadPrompts, projectPrompts } from "../agents/prompts.ts";
 import { UserError } from "../base/errors.ts";
 import { checkBoardSettings } from "../board/forum.ts";
-import { FORMAT_VERSION, type Manifest, METHOD_VERSION } from "../engine/folder.ts";
+import { type Blueprint, FORMAT_VERSION, type Manifest, METHOD_VERSION } from "../engine/folder.ts";
 import { taskHash } from "../engine/phases.ts";
 import type { CheckedSettings, Settings } from "../engine/settings.ts";
 import { dealFounders } from "../evolution/founders.ts";
@@ -14,6 +14,7 @@ import { callPricesOf } from "../pool/prices.ts";
 import { loadTask, type TaskSource } from "../tasks/load.ts";
 import { selectRows } from "../tasks/selection.ts";
 import { recordedAgents, type TaskRow } from "../tasks/task.ts";
+import { nestedBlueprints } from "./nested.ts";
 
 /** A run that is fully decided, and has made no call. */
 export interface Prepared {
@@ -38,29 +39,41 @@ function modelsOf({ models, agents }: CheckedSettings, rows: readonly TaskRow[])
   return all;
 }
 
-/** Reads the task, deals the founders, and fills in the defaults that depend on them. */
-export async function prepare(source: TaskSource, checked: CheckedSettings): Promise<Prepared> {
-  const task = await loadTask(source, checked);
-  const rows = selectRows(task.rows, checked);
+/** Deals the founders, and fills in the defaults that depend on them. `within` lists the swarm files around this one. */
+async function design(
+  checked: CheckedSettings,
+  rows: readonly TaskRow[],
+  within: readonly string[] = [],
+): Promise<Blueprint> {
   const promptsFolder = checked.prompts ?? projectPrompts();
   const prompts = loadPrompts(promptsFolder);
-  const models = modelsOf(checked, task.rows).map((config) => withMethod(config, checked));
+  const models = modelsOf(checked, rows).map((config) => withMethod(config, checked));
+  const nested = await nestedBlueprints({ ...checked, models }, within, (inner, around) => design(inner, rows, around));
   const { founders, cast } = withAdversaries(dealFounders({ ...checked, models }, prompts.priors), checked);
 
   const isRecorded = ({ model }: ModelConfig): boolean => model.startsWith("panel:");
   const neverRevises = models.every((config) => isRecorded(config) || config.model === "sim:noisy");
+  const innerLags = Object.values(nested ?? {}).map(({ settings }) => settings.lag);
   const settings: Settings = {
     ...checked,
     models,
     prompts: promptsFolder,
     rounds: checked.rounds ?? (neverRevises && checked.discussion !== "average" ? 1 : 2),
-    lag: checked.lag ?? (models.some(isBehindApi) ? API_LAG : 1),
+    lag: checked.lag ?? Math.max(models.some(isBehindApi) ? API_LAG : 1, ...innerLags),
     evolution: checked.evolution ?? (models.every(isRecorded) ? "off" : "on"),
     maxPopulation: checked.maxPopulation ?? 2 * founders.length,
     callPrices: await callPricesOf(checked, models),
   };
-  checkEvolution(settings, founders.length, rows);
   checkBoardSettings(settings, founders);
+  return { settings, prompts, founders, cast, nested };
+}
+
+/** Reads the task, and designs the swarm that will answer it. */
+export async function prepare(source: TaskSource, checked: CheckedSettings): Promise<Prepared> {
+  const task = await loadTask(source, checked);
+  const rows = selectRows(task.rows, checked);
+  const blueprint = await design(checked, task.rows);
+  checkEvolution(blueprint.settings, blueprint.founders.length, rows);
   const isPath = typeof source === "string" && !source.startsWith("gen:");
   const manifest: Manifest = {
     formatVersion: FORMAT_VERSION,
@@ -72,10 +85,7 @@ export async function prepare(source: TaskSource, checked: CheckedSettings): Pro
       questions: rows.length,
       skipped: task.skipped,
     },
-    settings,
-    prompts,
-    founders,
-    cast,
+    ...blueprint,
   };
   return { manifest, rows };
 }
