@@ -1,15 +1,16 @@
 import { hashOf } from "../base/hash.ts";
 import { randomStream } from "../base/random.ts";
 import { normalize, topOption } from "../belief/belief.ts";
-import type { Query } from "../board/board.ts";
+import { EMPTY_READING, type Query } from "../board/board.ts";
 import type { Request } from "../models/model.ts";
 import type { Line } from "../models/switchboard.ts";
 import type { Identity } from "./agent.ts";
 import { draftOf, fieldsOf, querySchema, valueIn } from "./draft.ts";
 import { type Elicitor, objectSchema, receiptOf } from "./elicit.ts";
-import { inTaskOrder, type Lineup, lineUp } from "./lineup.ts";
+import { inTaskOrder, labelOf, lineUp } from "./lineup.ts";
 import { type Prompts, render } from "./prompts.ts";
 import { propose } from "./propose.ts";
+import { afterThinking } from "./reading.ts";
 import type { Receipt, Respondent, Turn, View } from "./respondent.ts";
 import { quoted, valuesOf } from "./view-text.ts";
 
@@ -23,10 +24,6 @@ export interface LiveParts {
 /** Providers give the probabilities of 20 labels at most. */
 const MOST_CHOICES = 20;
 
-function labelAfter(lineup: Lineup): string {
-  return lineUp([...lineup.map(() => ""), ""], () => 0)[lineup.length].label;
-}
-
 /** A model with a prior in its prompt. */
 export function liveRespondent({ line, elicitor, prompts, seed }: LiveParts): Respondent {
   function requestOf(agent: Identity, view: View, purpose: string, template: string, values: object = {}) {
@@ -38,17 +35,25 @@ export function liveRespondent({ line, elicitor, prompts, seed }: LiveParts): Re
     } satisfies Omit<Request, "format">;
   }
 
+  /** Every round's prompt starts with the question and the agent's own facts, which a provider can cache. */
+  function stableCharsOf(view: View): number | undefined {
+    if (view.round === 1 && view.isLastRound) return undefined;
+    const board = { ...EMPTY_READING, evidence: view.board.evidence };
+    return render(prompts, "situation", valuesOf({ ...view, board })).length;
+  }
+
   async function believe(agent: Identity, view: View): Promise<Turn> {
     const { question, round, notice } = view;
     const lineup = lineUp(question.options, randomStream(seed, "options", question.id, agent.id));
     const fields = fieldsOf(view);
     // Where a reply is one letter, to abstain is one more option.
-    const abstention = notice?.mayAbstain && !elicitor.carriesFields ? [{ label: labelAfter(lineup) }] : [];
+    const abstention = notice?.mayAbstain && !elicitor.carriesFields ? [{ label: labelOf(lineup.length) }] : [];
     const asks = elicitor.carriesFields ? fields : {};
     const elicited = await elicitor.elicit({
       ...requestOf(agent, view, "belief", "question", { options: lineup, abstention, asks }),
       labels: [...lineup, ...abstention].map(({ label }) => label),
       fields,
+      stableChars: stableCharsOf(view),
     });
     const { calls, digest } = elicited;
     if (elicited.failure !== undefined) return { kind: "failed", reason: elicited.failure, calls, digest };
@@ -75,7 +80,7 @@ export function liveRespondent({ line, elicitor, prompts, seed }: LiveParts): Re
   async function writeQuery(agent: Identity, view: View): Promise<Receipt & { query?: Query }> {
     const format = { kind: "json", schema: objectSchema({ query: querySchema(view.board.tools) }) } as const;
     const reply = await line({ ...requestOf(agent, view, "query", "write-query"), format });
-    return { ...receiptOf([reply]), query: draftOf(valueIn(reply.text), view.round).query };
+    return { ...receiptOf([reply]), query: draftOf(valueIn(afterThinking(reply.text)), view.round).query };
   }
 
   return {

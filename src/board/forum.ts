@@ -18,6 +18,9 @@ import { createTrust, type Trust } from "./trust.ts";
 /** What lasts from one question's board to the next. */
 export interface Forum {
   open(question: Question, members: readonly Member[], gate: Gate): Board;
+  readonly trust: Trust;
+  /** This forum's tools, with the trust that another has learned. */
+  trusting(trust: Trust): Forum;
   died(agent: string): void;
   /** What the living have learned of each other. */
   review(): BoardEvent[];
@@ -127,9 +130,14 @@ function openBoard(sitting: Sitting, gate: Gate, trust: Trust): Board {
   };
 }
 
-export function createForum(settings: BoardSettings, tools: readonly GrantedTool[] = []): Forum {
-  const trust = createTrust(settings);
+export function createForum(
+  settings: BoardSettings,
+  tools: readonly GrantedTool[] = [],
+  trust = createTrust(settings),
+): Forum {
   return {
+    trust,
+    trusting: (learned) => createForum(settings, tools, learned),
     open(question, members, gate) {
       if (settings.rounds === 1) return sealedBoard(question, members, settings.seed);
       const shares = dealShares(question, members.length, settings.seed);
