@@ -1,5 +1,5 @@
 import { pipeline } from "node:stream/promises";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { ExportOptions } from "../../report/export.ts";
 import { withExamples } from "../flags.ts";
 
@@ -8,10 +8,18 @@ export function exportCommand(program: Command): void {
     .command("export")
     .description("print a run's beliefs, a line for each question")
     .argument("<dir>", "a run folder")
-    .option("--detail", "a line for each agent and round");
-  withExamples(command, "credence export runs/first --detail > beliefs.jsonl");
-  command.action(async (dir: string, options: ExportOptions) => {
+    .option("--format <name>", "jsonl (the default), csv, or panel: a task that replays the sealed beliefs for free")
+    .option("--detail", "a line for each agent and round")
+    .addOption(
+      new Option("--commitments", "the run's hashes, without beliefs or question text").conflicts(["format", "detail"]),
+    );
+  withExamples(command, "credence export runs/first --format panel > panel.jsonl");
+  command.action(async (dir: string, flags: ExportOptions & { commitments?: boolean }) => {
+    if (flags.commitments) {
+      const { commitmentsOf } = await import("../../report/commitments.ts");
+      return console.log(JSON.stringify(await commitmentsOf(dir), null, 2));
+    }
     const { exportRun } = await import("../../report/export.ts");
-    await pipeline(exportRun(dir, options), process.stdout, { end: false });
+    await pipeline(exportRun(dir, flags), process.stdout, { end: false });
   });
 }
