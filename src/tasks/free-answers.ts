@@ -1,20 +1,58 @@
 /** The last option of every free-answer question. */
 export const NONE_OF_THESE = "none of these";
 
-/** One spelling for all the ways to write an answer, such as `1,000` and `1000.0`. */
-export function canonicalAnswer(text: string): string {
-  const plain = text.trim().toLowerCase().replace(/\s+/g, " ").replace(/\.$/, "");
-  return /^-?(\d{1,3}(,\d{3})+|\d+)(\.\d+)?$/.test(plain) ? String(Number(plain.replaceAll(",", ""))) : plain;
+/** What models put around an answer: Markdown, LaTeX, quotation marks and a full stop. */
+const WRAPPERS = [
+  /^\*\*(.+)\*\*$/,
+  /^["“`](.+)["”`]$/,
+  /^\$(.+)\$$/,
+  /^\\[([](.+)\\[)\]]$/,
+  /^\\(?:boxed|text)\{([^{}]*(?:\{[^{}]*\}[^{}]*)*)\}$/,
+  /^(.*[^.])\.$/,
+];
+
+const NUMBER = /^([-+]?)(?:\\?[$€£] ?)?(-?)(\d{1,3}(?:,\d{3})+|\d*)(?:\.(\d+))?$/;
+const FRACTION = /^(-?\d{1,9}) ?\/ ?(\d{1,9})$|^\\d?frac\{(-?\d{1,9})\}\{(\d{1,9})\}$/;
+/** A number and its unit, as in `18 dollars` or `25%`. A word that changes the number is no unit. */
+const QUANTITY = /^(\S*?\d) ?(?:%|(?<= )(?!.*\b(?:hundred|thousand|\w+illion|dozen|half|or|and|to|pi|squared)s?\b)[a-z]{2,}(?: [a-z]+){0,2})$/;
+
+/** Works on the digits, as a long integer would not survive as a float. */
+function canonicalNumber(text: string): string | undefined {
+  const [, top, bottom, latexTop = top, latexBottom = bottom] = FRACTION.exec(text) ?? [];
+  if (latexTop) {
+    const value = Number(latexTop) / Number(latexBottom);
+    return /^-?\d+(\.\d{1,6})?$/.test(String(value)) ? String(value) : `${latexTop}/${latexBottom}`;
+  }
+  const [, sign, innerSign, whole, decimals = ""] = NUMBER.exec(text) ?? [];
+  if (!whole && !decimals) return undefined;
+  const digits = `${whole.replaceAll(",", "").replace(/^0+/, "") || "0"}.${decimals}`.replace(/\.?0*$/, "");
+  return (sign === "-" || innerSign) && digits !== "0" ? `-${digits}` : digits;
 }
 
-/** The distinct proposals, then "none of these". */
+/** One spelling for all the ways to write an answer, such as `1,000`, `$1000` and `1000.0`. */
+export function canonicalAnswer(text: string): string {
+  const plain = text.trim().toLowerCase().replace(/\s+/g, " ").replaceAll("−", "-");
+  const inner = plain.length < 500 && WRAPPERS.find((wrapper) => wrapper.test(plain))?.exec(plain)?.[1];
+  return inner ? canonicalAnswer(inner) : (canonicalNumber(plain) ?? plain);
+}
+
+function numberWithoutUnit(answer: string): string | undefined {
+  return canonicalNumber(QUANTITY.exec(answer)?.[1] ?? "");
+}
+
+/** The distinct proposals, then "none of these". `18 eggs` joins `18`, but `5 km` and `5 miles` stay apart. */
 export function optionsFromProposals(proposals: readonly string[]): string[] {
   const distinct = new Set(proposals.map(canonicalAnswer));
-  distinct.delete(NONE_OF_THESE);
-  return [...distinct, NONE_OF_THESE];
+  const options = [...distinct].filter((option) => option && !distinct.has(numberWithoutUnit(option) ?? "\0"));
+  return [...options.filter((option) => option !== NONE_OF_THESE), NONE_OF_THESE];
 }
 
+/** Where either the key or a proposal is a bare number, the other's unit is ignored. */
 export function indexAmongProposals(answer: string, options: readonly string[]): number {
-  const index = options.indexOf(canonicalAnswer(answer));
-  return index >= 0 ? index : options.length - 1;
+  const key = canonicalAnswer(answer);
+  const matches = [
+    options.indexOf(key),
+    options.findIndex((option) => numberWithoutUnit(option) === key || option === numberWithoutUnit(key)),
+  ];
+  return matches.find((index) => index >= 0) ?? options.length - 1;
 }

@@ -1,104 +1,95 @@
-import { z } from "zod";
-import { messageOf, UserError } from "../../base/errors.ts";
-import { readText } from "../../base/files.ts";
-import { sum } from "../../base/numbers.ts";
-import { firstProblem } from "../../base/schema.ts";
-import { normalize } from "../../belief/belief.ts";
-import type { TaskSettings } from "../settings.ts";
-import type { Task, TaskRow } from "../task.ts";
-import { taskToolSchema } from "../task-tools.ts";
-import { worldSchema } from "../world.ts";
+import { basename, join, resolve } from "node:path";
+import { UserError } from "../../base/errors.ts";
+import type { ReadingSettings } from "../settings.ts";
+import type { Task } from "../task.ts";
+import { type Answers, answersIn, checkJoin, readAnswers } from "./answer-file.ts";
+import { isFolder, readSheet, taskFilesIn } from "./containers.ts";
+import { type Drafted, draftsOf, listOfNames } from "./drafts.ts";
+import { forecastQuestions, isForecastSet, isResolutionSet } from "./forecasts.ts";
+import { settleIds } from "./ids.ts";
+import { checkRowCount } from "./limits.ts";
+import { describeSkipped, type FileReading, settle } from "./settle.ts";
+import { entryAt, quoted, type Sheet } from "./sheet.ts";
 
-const nativeRow = z
-  .object({
-    id: z.coerce.string().optional(),
-    question: z.string().optional(),
-    options: z.array(z.string()).min(2).optional(),
-    answer: z.union([z.int().min(0), z.string()]).optional(),
-    topic: z.string().optional(),
-    evidence: z.array(z.array(z.string())).optional(),
-    tools: z.array(taskToolSchema).optional(),
-    world: worldSchema.optional(),
-    beliefs: z
-      .record(
-        z.string(),
-        z
-          .array(z.number().min(0))
-          .refine((belief) => sum(belief) > 0, "a belief needs a positive probability")
-          .transform(normalize),
-      )
-      .optional(),
-  })
-  .refine((row) => row.question || row.beliefs, 'a row needs a "question"')
-  .refine(
-    ({ answer, options }) =>
-      answer === undefined || (options ? typeof answer === "number" && answer < options.length : answer !== ""),
-    '"answer" must be the index of an option, counted from 0',
-  )
-  .refine(
-    (row) => Object.values(row.beliefs ?? {}).every((belief) => belief.length === row.options?.length),
-    "each belief needs one probability for each option",
-  );
-
-const arcRow = z
-  .object({
-    id: z.string(),
-    question: z.object({ stem: z.string(), choices: z.array(z.object({ text: z.string(), label: z.string() })) }),
-    answerKey: z.string(),
-  })
-  .transform(({ id, question, answerKey }) => ({
-    id,
-    question: question.stem,
-    options: question.choices.map((choice) => choice.text),
-    answer: question.choices.findIndex((choice) => choice.label === answerKey),
-  }));
-
-const hiddenProfileRow = z
-  .object({
-    id: z.coerce.string(),
-    description: z.string(),
-    shared_information: z.array(z.string()),
-    hidden_information: z.array(z.string()),
-    possible_answers: z.array(z.string()),
-    correct_answer: z.string(),
-  })
-  .transform((row) => ({
-    id: row.id,
-    question: `${row.description.trim()}\n\n${row.shared_information.map((fact) => `- ${fact.trim()}`).join("\n")}`,
-    options: row.possible_answers,
-    answer: row.possible_answers.indexOf(row.correct_answer),
-    evidence: row.hidden_information.map((fact) => [fact]),
-  }));
-
-function parseRow(value: unknown, place: string, position: number): TaskRow {
-  const parsed = nativeRow.safeParse(arcRow.or(hiddenProfileRow).safeParse(value).data ?? value);
-  if (parsed.success) return { ...parsed.data, id: parsed.data.id ?? `q${position}` };
-  const { path, message } = firstProblem(parsed.error.issues);
-  throw new UserError(`${place}: ${[...path, message].join(": ")}.`);
+/** A task, with an account of how it was read. */
+export interface ReadTask extends Task {
+  files: FileReading[];
+  /** What the user should know before paying for a run. */
+  warnings: string[];
 }
 
-function readJsonLines(path: string): TaskRow[] {
-  const text = readText(path);
-  if (text.startsWith("[")) return (JSON.parse(text) as unknown[]).map((row, at) => parseRow(row, path, at + 1));
-  return text.split("\n").flatMap((line, index) => {
-    if (!line.trim()) return [];
-    const place = `${path}, line ${index + 1}`;
-    try {
-      return [parseRow(JSON.parse(line), place, index + 1)];
-    } catch (error) {
-      if (error instanceof UserError) throw error;
-      throw new UserError(`${place}: ${messageOf(error)}. Write one JSON object on each line.`);
-    }
-  });
+/** In a folder, each file has a name: its path there without the extension. BIG-bench calls every file task.json. */
+async function sheetsOf(source: string | readonly object[], settings: ReadingSettings): Promise<{ sheet: Sheet; name?: string }[]> {
+  if (typeof source !== "string") {
+    return [{ sheet: { path: "The task", container: "rows", entries: source.map((row, index) => entryAt(index + 1, row)) } }];
+  }
+  if (!isFolder(source)) return [{ sheet: await readSheet(source, settings.fields) }];
+  const files = taskFilesIn(source).filter((file) => resolve(source, file) !== resolve(settings.answers ?? ""));
+  const names = files.map((file) => file.replace(/(^|\/)task\.json$|\.\w+$/, "") || basename(resolve(source)));
+  const sheets = [];
+  for (const [index, file] of files.entries()) {
+    const isShared = names.indexOf(names[index]) !== names.lastIndexOf(names[index]);
+    sheets.push({ sheet: await readSheet(join(source, file), settings.fields), name: isShared ? file : names[index] });
+  }
+  return sheets;
 }
 
-/** Reads a task file, or checks rows that a program made. */
-export async function readTask(source: string | readonly object[], _settings: TaskSettings): Promise<Task> {
-  const rows =
-    typeof source === "string"
-      ? readJsonLines(source)
-      : source.map((row, index) => parseRow(row, `Row ${index + 1}`, index + 1));
-  if (rows.length === 0) throw new UserError("The task holds no questions.");
-  if (new Set(rows.map((row) => row.id)).size < rows.length) throw new UserError("Give each question its own id.");
-  return { rows, skipped: [] };
+/** Puts answers on their questions, in place of any that those had. Returns what the user should hear of it. */
+function joinAnswers(files: readonly Drafted[], answers: Answers): string[] {
+  const drafts = files.flatMap((file) => file.drafts);
+  checkJoin(answers, drafts.map(({ id }) => id));
+  const ids = new Set(drafts.map(({ id }) => id));
+  const used = new Set(drafts.map(({ id }) => answers.get(id)));
+  const strays = [...answers].filter(([id, given]) => !ids.has(id) && !used.has(given));
+  for (const draft of drafts) draft.given = answers.get(draft.id) ?? draft.given;
+
+  const warnings = strays.length > 0 ? [`Answers that match no question: ${strays.length}, such as ${quoted(strays[0][0])}.`] : [];
+  for (const file of files.filter(({ sheet }) => isForecastSet(sheet))) {
+    // Half of a set's dates lie years ahead, so a set with its resolutions means the questions that have resolved.
+    const resolved = file.drafts.filter(({ given }) => given);
+    warnings.push(`${file.sheet.path}: left out ${file.drafts.length - resolved.length} questions that have not resolved.`);
+    file.drafts = resolved;
+  }
+  return warnings;
+}
+
+function warningsOf({ rows, skipped, files }: Omit<ReadTask, "warnings">): string[] {
+  const warnings = skipped.length > 0 ? [`Broken rows were skipped:\n${describeSkipped(skipped)}`] : [];
+  const unused = [...new Set(files.flatMap(({ fields }) => fields.unused))];
+  if (unused.length > 0 && rows.every(({ answer }) => answer === undefined)) {
+    warnings.push(`No answers were found, so nothing is graded. If one of ${listOfNames(unused)} holds them, use --set fields.answer=NAME.`);
+  }
+  return warnings;
+}
+
+/** Reads a task file or a folder of them, or checks rows that a program made. */
+export async function readTask(source: string | readonly object[], settings: ReadingSettings = {}): Promise<ReadTask> {
+  const sheets = await sheetsOf(source, settings);
+  const resolutions = sheets.map(({ sheet }) => sheet).filter(isResolutionSet);
+  if (resolutions.length === sheets.length && resolutions.length > 0) {
+    throw new UserError(`${resolutions[0].path} holds answers. Give it to --answers, beside its set of questions.`);
+  }
+  const answerSets = resolutions.map((sheet) => answersIn(sheet, settings));
+  if (settings.answers !== undefined) answerSets.push(await readAnswers(settings.answers, settings));
+
+  // With a file of answers, the field that the user named for them may be in that file alone.
+  const named = answerSets.length > 0 && settings.fields?.answer ? { ...settings.fields, answer: false as const } : settings.fields;
+  const drafted = sheets
+    .filter(({ sheet }) => !resolutions.includes(sheet))
+    .map(({ sheet, name }) => ({ name, file: draftsOf(isForecastSet(sheet) ? forecastQuestions(sheet) : sheet, named ?? {}) }));
+  settleIds(drafted);
+  for (const { file, name } of drafted) for (const draft of file.drafts) draft.topic ??= name;
+  const files = drafted.map(({ file }) => file);
+  const joinWarnings = answerSets.length > 0 ? joinAnswers(files, new Map(answerSets.flatMap((set) => [...set]))) : [];
+
+  const settled = files.map((file) => settle(file, settings));
+  const task = {
+    rows: settled.flatMap(({ rows }) => rows),
+    skipped: settled.flatMap(({ skipped }) => skipped),
+    files: settled.map(({ reading }) => reading),
+  };
+  const path = typeof source === "string" ? source : "The task";
+  if (task.rows.length === 0) throw new UserError(`${path} holds no questions.`);
+  checkRowCount(path, task.rows.length);
+  return { ...task, warnings: [...joinWarnings, ...warningsOf(task)] };
 }

@@ -1,0 +1,76 @@
+import { entryOf } from "../../base/collections.ts";
+import { UserError } from "../../base/errors.ts";
+import { suggestion } from "../../base/suggest.ts";
+import type { FieldNames } from "../settings.ts";
+import { separatorOf } from "./cells.ts";
+import { type Draft, draftOf, type Source } from "./draft.ts";
+import { flattened, type Layout, layoutOf, type Role } from "./layout.ts";
+import { keyOf } from "./names.ts";
+import { Broken, isBlank, quoted, type Sheet } from "./sheet.ts";
+
+/** A file on its way to rows. */
+export interface Drafted {
+  sheet: Sheet;
+  drafts: Draft[];
+  broken: { at: number; reason: string }[];
+  /** The fields that played each part, in any row. */
+  fields: Record<Role | "unused", string[]>;
+}
+
+export function listOfNames(names: readonly string[]): string {
+  return names.slice(0, 30).map(quoted).join(", ") + (names.length > 30 ? ", ..." : "");
+}
+
+/** Each row with its layout, which is worked out once for each set of field names. */
+export function sourcesOf(sheet: Sheet, named: FieldNames): Pick<Drafted, "broken" | "fields"> & { sources: Source[] } {
+  const paths = Object.values(named).flatMap((names) => [names || []].flat().filter((name) => name.includes(".")));
+  const layouts = new Map<string, Layout>();
+  const separators = new Map<string, string | RegExp>();
+  const sources: Source[] = [];
+  const broken: Drafted["broken"] = [];
+  const separator = (name: string): string | RegExp =>
+    entryOf(separators, name, () => separatorOf(sources.map(({ fields }) => fields[name])));
+
+  for (const entry of sheet.entries) {
+    if (entry.fields instanceof Broken) {
+      broken.push({ at: entry.at, reason: entry.fields.reason });
+    } else if (!Object.values(entry.fields).every(isBlank)) {
+      const fields = flattened(entry.fields, paths);
+      const names = Object.keys(fields);
+      const layout = entryOf(layouts, names.join("\0"), () => layoutOf(names, named));
+      sources.push({ sheet, at: entry.at, fields, layout, separator });
+    }
+  }
+  const roles = Object.keys(layoutOf([], {})) as (Role | "unused")[];
+  const namesFor = (role: Role | "unused"): string[] => [...new Set([...layouts.values()].flatMap((layout) => layout[role]))];
+  return { sources, broken, fields: Object.fromEntries(roles.map((role) => [role, namesFor(role)])) as Drafted["fields"] };
+}
+
+function checkNames({ sheet, fields }: Pick<Drafted, "sheet" | "fields">, named: FieldNames, isPanel: boolean): void {
+  const found = [...new Set(Object.values(fields).flat())];
+  const keys = new Set(found.map(keyOf));
+  for (const [role, names] of Object.entries(named)) {
+    const missing = [names || []].flat().find((name) => !keys.has(keyOf(name)));
+    if (missing === undefined) continue;
+    throw new UserError(`${sheet.path} has no field ${quoted(missing)}, which fields.${role} names. ${suggestion(missing, found)}`);
+  }
+  if (fields.question.length > 0 || isPanel) return;
+  throw new UserError(
+    `${sheet.path} has no field that is known to hold a question. Its fields are ${listOfNames(found)}. Name them:\n` +
+      "  --set fields.question=NAME --set fields.answer=NAME\n" +
+      '  --set fields.options=NAME, or --set "fields.options=[NAME, NAME, NAME]"\n' +
+      "In a table with no header, the names are column1, column2 and so on.",
+  );
+}
+
+export function draftsOf(sheet: Sheet, named: FieldNames): Drafted {
+  const { sources, broken, fields } = sourcesOf(sheet, named);
+  if (sources.length > 0) checkNames({ sheet, fields }, named, sources.some((source) => source.fields.beliefs));
+  const drafts: Draft[] = [];
+  for (const source of sources) {
+    const draft = draftOf(source);
+    if (draft instanceof Broken) broken.push({ at: source.at, reason: draft.reason });
+    else drafts.push(draft);
+  }
+  return { sheet, drafts, broken, fields };
+}

@@ -1,0 +1,78 @@
+import type { FieldNames } from "../settings.ts";
+import { keyOf, NAMES, OPTION_COLUMN, WRONG_COLUMN } from "./names.ts";
+import { type Fields, isFields } from "./sheet.ts";
+
+export type Role = keyof typeof NAMES;
+
+/** The fields that play each part in a row, by the file's own names. */
+export type Layout = Record<Role, string[]> & {
+  /** What an answer may call each option, where each has a column. */
+  labels?: string[];
+  unused: string[];
+};
+
+const PLURAL: readonly Role[] = ["context"];
+
+/** Lifts the parts of a nested question, as in ARC, and the values that the user names by a dotted path. */
+export function flattened(fields: Fields, paths: readonly string[]): Fields {
+  let flat = fields;
+  if (isFields(fields.question)) {
+    const { question, ...others } = fields;
+    flat = { ...question, ...others };
+  }
+  for (const path of paths) {
+    const step = (value: unknown, name: string): unknown =>
+      typeof value === "object" && value && Object.hasOwn(value, name) ? (value as Fields)[name] : undefined;
+    const value = path.split(".").reduce(step, fields);
+    if (value !== undefined) flat = { ...flat, [path]: value };
+  }
+  return flat;
+}
+
+/** The longest run of columns such as `A`, `B`, `C` or `sol1`, `sol2`, in the order of their marks. */
+function optionColumns(names: readonly string[]): { name: string; label: string }[] {
+  const families = new Map<string, { name: string; label: string; place: number }[]>();
+  for (const name of names) {
+    const key = keyOf(name);
+    const [, suffix, alone] = OPTION_COLUMN.exec(key) ?? [];
+    const mark = suffix ?? alone;
+    if (!mark) continue;
+    const isLetter = /\D/.test(mark);
+    const family = `${key.slice(0, -mark.length)} ${isLetter}`;
+    const column = { name, label: isLetter ? mark : key, place: isLetter ? mark.charCodeAt(0) - 97 : Number(mark) };
+    families.set(family, [...(families.get(family) ?? []), column]);
+  }
+  const runs = [...families].map(([family, columns]) => {
+    columns.sort((a, b) => a.place - b.place);
+    return family.endsWith("true") ? columns.filter(({ place }, index) => place === index) : columns;
+  });
+  return runs.filter(({ length }) => length > 1).sort((a, b) => b.length - a.length)[0] ?? [];
+}
+
+/** Gives each part to the field that the user named for it, or else to the field with the likeliest name. */
+export function layoutOf(names: readonly string[], named: FieldNames): Layout {
+  const free = new Map(names.map((name) => [keyOf(name) || name, name]));
+  const take = (key: string): string[] => {
+    const name = free.get(key);
+    return name !== undefined && free.delete(key) ? [name] : [];
+  };
+  const layout = {} as Layout;
+  for (const [role, given] of Object.entries(named)) {
+    if (given !== undefined) layout[role as Role] = [given || []].flat().flatMap((name) => take(keyOf(name) || name));
+  }
+  if (named.wrong) layout.options ??= [];
+  if (!layout.options && !NAMES.options.some((key) => free.has(key))) {
+    const columns = optionColumns([...free.values()]);
+    layout.options = columns.flatMap(({ name }) => take(keyOf(name)));
+    if (columns.length > 0) layout.labels = columns.map(({ label }) => label);
+  }
+  if (!layout.wrong && !NAMES.wrong.some((key) => free.has(key))) {
+    layout.wrong = [...free.keys()].filter((key) => WRONG_COLUMN.test(key)).flatMap(take);
+  }
+  for (const [role, keys] of Object.entries(NAMES) as [Role, string[]][]) {
+    const present = keys.filter((key) => free.has(key));
+    layout[role] ??= (PLURAL.includes(role) ? present : present.slice(0, 1)).flatMap(take);
+  }
+  layout.unused = [...free.values()].filter((name) => !["beliefs", "tools", "world", "listedOptions"].includes(name));
+  return layout;
+}

@@ -1,0 +1,75 @@
+import { UserError } from "../../base/errors.ts";
+import type { ReadingSettings } from "../settings.ts";
+import { type AnswerFormat, type Given, isNumeral, letterIn, truthOf } from "./answer-key.ts";
+import type { Draft } from "./draft.ts";
+import { type Drafted, listOfNames } from "./drafts.ts";
+import { OUTCOMES } from "./names.ts";
+import { Broken, isTable, quoted } from "./sheet.ts";
+
+// A row with no options is a yes-or-no question, or a free-answer one, or its options were not found.
+// The last must never pass for the second: every agent would be graded against a bare "B".
+
+const isLetter = ({ text }: Given): boolean => /^\(?[a-j]\)?$/i.test(text);
+
+function yesOrNo({ text }: Given): string[] {
+  const pair = /^[tf]/i.test(text) ? ["True", "False"] : ["Yes", "No"];
+  return /^[A-Z][a-z]/.test(text) ? pair : pair.map((word) => word.toLowerCase());
+}
+
+function isYesOrNo(answers: readonly Given[]): boolean {
+  const words = answers.filter(({ text }) => /^(yes|no|true|false)$/i.test(text));
+  const truths = answers.filter(({ text }) => truthOf(text) !== undefined);
+  const isOutcome = answers.every(({ field }) => OUTCOMES.includes(field));
+  const isTwoValued = truths.length === answers.length && new Set(answers.map(({ text }) => truthOf(text))).size === 2;
+  return isOutcome || words.length >= 0.95 * answers.length || (isTwoValued && (answers.length >= 4 || answers[0].field === "label"));
+}
+
+/** Whether the answers are all letters, or all small numbers beside fields that they could be counting. */
+function seemToNameOptions(answers: readonly Given[], { drafts, fields }: Drafted): boolean {
+  if (answers.every(isLetter) && !answers.every(({ text }) => /^[tf]$/i.test(text))) return true;
+  if (answers.some(({ text, field }) => !isNumeral(text) || OUTCOMES.includes(field))) return false;
+  const highest = answers.reduce((most, { text }) => Math.max(most, Number(text)), 0);
+  const lists = fields.unused.map((name) => drafts[0].fields[name]).filter((value) => Array.isArray(value));
+  const isClass = answers[0].field === "label" && highest > 1 && highest < 10;
+  return isClass || Math.max(highest, 2) <= Math.max(fields.unused.length, ...lists.map(({ length }) => length));
+}
+
+/** Gives options to the rows that have none, where the settings or the answers call for them. */
+export function supplyOptions(file: Drafted, { options, answerFormat }: ReadingSettings): void {
+  const bare = file.drafts.filter(({ listing }) => !listing);
+  const answers = bare.flatMap(({ given }) => given ?? []);
+  if (options) for (const draft of bare) draft.listing = { texts: options.map((option) => String(option).trim()) };
+  if (options || answers.length === 0) return;
+
+  if (bare.length === file.drafts.length && answerFormat !== "text" && seemToNameOptions(answers, file)) {
+    const unused = file.fields.unused.length > 0 ? ` These fields were not used: ${listOfNames(file.fields.unused)}.` : "";
+    throw new UserError(
+      `${file.sheet.path} has answers such as ${quoted(answers[0].text)}, but no options were found.${unused} Use one of:\n` +
+        '  --set fields.options=NAME, or --set "fields.options=[NAME, NAME, NAME]"\n' +
+        '  --set "options=[first, second]"  where every question has the same options\n' +
+        "  --set answerFormat=text          where these are free answers",
+    );
+  }
+  const truths = answers.filter(({ text }) => truthOf(text) !== undefined);
+  const isAmongChoices = bare.length < file.drafts.length && truths.some(({ text }) => text.length === 1);
+  if (isAmongChoices || !isYesOrNo(answers)) return;
+  const listing = { texts: yesOrNo(truths[0] ?? answers[0]) };
+  for (const draft of bare) {
+    draft.listing = listing;
+    if (draft.given) draft.given = { ...draft.given, format: "text" };
+  }
+}
+
+/** The text of a free answer. GSM8K gives a worked solution, and then the answer after `####`. */
+export function freeAnswerIn({ text }: Given): string {
+  const answer = text.slice(text.lastIndexOf("####") + 1).replace(/^###\s*/, "");
+  return text.includes("####") ? answer.replace(/(?<=\d),(?=\d{3})/g, "") : text;
+}
+
+/** Among rows that have options, tells a free-answer question from a row that has lost its own, or is a footnote. */
+export function lackOfOptions({ given }: Draft, file: Drafted, format: AnswerFormat | undefined): Broken | undefined {
+  if (!given) return isTable(file.sheet) ? new Broken("it has neither options nor an answer") : undefined;
+  const isIndex = isNumeral(given.text) && Number(given.text) < 10 && (given.format === "from0" || (isTable(given.sheet) && format?.startsWith("from")));
+  const isLettered = format === "letter" && letterIn(given.text)?.rest === "";
+  return isIndex || isLettered ? new Broken(`it has no options for the answer ${quoted(given.text)} to name`) : undefined;
+}

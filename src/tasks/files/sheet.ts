@@ -1,0 +1,60 @@
+/** A row's values by the names of their fields. */
+export type Fields = Record<string, unknown>;
+
+/** What is wrong with one row. It is a value, as a file may have thousands, and none of them is an exception. */
+export class Broken {
+  readonly reason: string;
+  constructor(reason: string) {
+    this.reason = reason;
+  }
+}
+
+export interface Entry {
+  /** Its line, or its place in a list, from 1. */
+  at: number;
+  fields: Fields | Broken;
+}
+
+/** The rows of one file, whatever its container, before any field has a meaning. */
+export interface Sheet {
+  path: string;
+  container: "JSON Lines" | "JSON" | "CSV" | "TSV" | "Parquet" | "rows";
+  entries: Entry[];
+  /** What a JSON document holds beside its rows. */
+  header?: Fields;
+}
+
+/** In a table every value is text, so nothing tells the number 2 from the option "2". */
+export function isTable({ container }: Pick<Sheet, "container">): boolean {
+  return container === "CSV" || container === "TSV";
+}
+
+export function placeOf(sheet: Pick<Sheet, "path" | "container">, at: number): string {
+  return `${sheet.path}, ${isTable(sheet) || sheet.container === "JSON Lines" ? "line" : "row"} ${at}`;
+}
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function entryAt(at: number, value: unknown): Entry {
+  return { at, fields: isFields(value) ? value : new Broken("it is not an object with named fields") };
+}
+
+export function isBlank(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === "string" && value.trim() === "");
+}
+
+/** A single value as text, and "" for a missing one. A list or an object has none. */
+export function textOf(value: unknown): string | undefined {
+  if (typeof value === "string") return value.trim();
+  if (value === undefined || value === null) return "";
+  if (value instanceof Date) return value.toISOString();
+  return typeof value === "object" || typeof value === "function" ? undefined : String(value);
+}
+
+/** A value from a file, short and harmless enough for a message. */
+export function quoted(value: unknown): string {
+  const text = textOf(value) ?? (Array.isArray(value) ? "[...]" : "{...}");
+  return JSON.stringify(text.length > 40 ? `${text.slice(0, 39)}…` : text).replace(/\p{Cc}/gu, " ");
+}

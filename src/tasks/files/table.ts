@@ -1,0 +1,137 @@
+import { parse } from "csv-parse/sync";
+import { maxBy } from "../../base/collections.ts";
+import { messageOf, UserError } from "../../base/errors.ts";
+import { checkRowCount, LIMITS } from "./limits.ts";
+import { keyOf, roleOf } from "./names.ts";
+import { Broken, type Entry, type Fields, quoted, type Sheet } from "./sheet.ts";
+
+const DELIMITERS = [",", "\t", ";", "|"];
+/** How far down a header is looked for. */
+const OPENING_ROWS = 40;
+
+/** One way to split a file, and how well its opening rows bear it out. */
+interface Shape {
+  delimiter: string;
+  names: string[];
+  /** The first row of data, from 0. */
+  start: number;
+  fit: number;
+}
+
+function split(text: string, delimiter: string, options: object): string[][] {
+  return parse(text, {
+    delimiter,
+    record_delimiter: "\n",
+    relax_column_count: true,
+    ltrim: delimiter !== "\t",
+    ...options,
+  });
+}
+
+/** The cells up to the last that holds something. */
+function filled(cells: readonly string[]): string[] {
+  return cells.slice(0, cells.findLastIndex((cell) => cell.trim() !== "") + 1).map((cell) => cell.trim());
+}
+
+/** MMLU's rows: a question, its options, and the letter of one of them. */
+function isLettered(cells: readonly string[]): boolean {
+  const letter = cells.at(-1)?.toUpperCase() ?? "";
+  return cells.length >= 4 && /^[A-Z]$/.test(letter) && letter.charCodeAt(0) - 65 < cells.length - 2;
+}
+
+function shapeOf(text: string, delimiter: string, named: readonly string[]): Shape {
+  const options = { to: OPENING_ROWS, relax_quotes: true, skip_records_with_error: true };
+  const rows = split(text.slice(0, 1 << 18), delimiter, options).map(filled);
+  const width = Math.max(0, ...rows.map(({ length }) => length));
+  if (width > LIMITS.columns) return { delimiter, names: [], start: 0, fit: -1 };
+
+  const headers = rows.map((names, row) => {
+    const roles = names.map((name) => (named.includes(keyOf(name)) ? "named" : roleOf(name)));
+    const isHeader = roles.some((role) => role === "question" || role === "id" || role === "named");
+    return { delimiter, names, start: row + 1, fit: isHeader ? 2 + roles.filter(Boolean).length : 0 };
+  });
+  const first = Math.max(0, rows.findIndex(({ length }) => length > width / 2));
+  const header = maxBy(headers.slice(0, first + 10), ({ fit }) => fit);
+  const body = rows.slice(first).filter(({ length }) => length > 0);
+  const isMostly = (test: (cells: string[]) => boolean): boolean => body.filter(test).length > body.length / 2;
+  const isHeaderless = isLettered(body[0] ?? []) && isMostly(isLettered) && isMostly(([cell]) => /\s|\P{ASCII}/u.test(cell));
+
+  if (header?.fit && !(isHeaderless && header.start > first + 1)) return header;
+  if (named.some((name) => /^column\d+$/.test(name))) {
+    const names = Array.from({ length: width }, (_, column) => `column${column + 1}`);
+    return { delimiter, names, start: first, fit: 1 - 1 / (1 + width) };
+  }
+  if (!isHeaderless) return { delimiter, names: rows[first] ?? [], start: first + 1, fit: 1 - 1 / (1 + width) };
+  const optionNames = body[0].slice(2).map((_, option) => String.fromCharCode(65 + option));
+  return { delimiter, names: ["question", ...optionNames, "answer"], start: first, fit: 2 };
+}
+
+/** Columns that share a name are numbered where each is an option, and refused where one would hide the other. */
+function distinct(path: string, names: readonly string[]): string[] {
+  const keys = names.map(keyOf);
+  return names.map((name, column) => {
+    const key = keys[column];
+    if (key === "" || keys.indexOf(key) === keys.lastIndexOf(key)) return name;
+    if (/^(option|choice|wrong|incorrect|distractor)/.test(key)) return `${name} ${column + 1}`;
+    if (roleOf(name)) throw new UserError(`${path} has two columns called ${quoted(name)}. Rename or remove one.`);
+    return name;
+  });
+}
+
+/** Strictly where the file allows it. People also type quotation marks inside cells that are not quoted. */
+function allRows(path: string, text: string, delimiter: string): { rows: string[][]; isStrict: boolean } {
+  const to = 2 * LIMITS.rows + 2;
+  try {
+    return { rows: split(text, delimiter, { to }), isStrict: true };
+  } catch {
+    try {
+      return { rows: split(text, delimiter, { to, relax_quotes: true, ltrim: false }), isStrict: false };
+    } catch (error) {
+      throw new UserError(`${path}: a quotation mark opens a cell and none closes it (${messageOf(error)}).`);
+    }
+  }
+}
+
+function fieldsOf(cells: readonly string[], names: readonly string[], answerColumn: number): Fields | Broken {
+  if (cells.length <= answerColumn || (cells.length > names.length && filled(cells).length > names.length)) {
+    const hint = cells.length > names.length ? ". Put quotation marks around a cell that holds the separator" : "";
+    return new Broken(`it has ${cells.length} cells for ${names.length} columns${hint}`);
+  }
+  const fields: Fields = {};
+  names.forEach((name, column) => {
+    if (name !== "" && name !== "__proto__") fields[name] = cells[column] ?? "";
+  });
+  return fields;
+}
+
+/** Reads CSV or TSV. The separator is the one that makes a header of known names, or of those that the user named. */
+export function readTable(path: string, content: string, named: readonly string[]): Sheet {
+  const text = content.replace(/\r\n?/g, "\n");
+  const shapes = DELIMITERS.map((delimiter) => shapeOf(text, delimiter, named));
+  if (shapes.some(({ fit }) => fit < 0) && shapes.every(({ fit }) => fit < 2)) {
+    throw new UserError(`${path} has more than the limit of ${LIMITS.columns} columns.`);
+  }
+  const shape = maxBy(shapes, ({ fit }) => fit) as Shape;
+  const { delimiter, start } = shape;
+  const names = distinct(path, shape.names);
+  const answerColumn = names.findIndex((name) => roleOf(name) === "answer");
+  const { rows, isStrict } = allRows(path, text, delimiter);
+  checkRowCount(path, rows.length / 2);
+
+  const entries: Entry[] = [];
+  let line = 1;
+  for (const [row, cells] of rows.entries()) {
+    const at = line++;
+    for (const cell of cells) {
+      if (!cell.includes("\n")) continue;
+      line += cell.split("\n").length - 1;
+      if (!isStrict && cell.startsWith('"') && cell.split(delimiter).length >= names.length) {
+        throw new UserError(`${path}, line ${at}: a quotation mark opens a cell and runs on into the next row. Close it.`);
+      }
+    }
+    const isRepeatedHeader = shape.names.every((name, column) => cells[column]?.trim() === name);
+    if (row < start || isRepeatedHeader || cells.every((cell) => cell.trim() === "")) continue;
+    entries.push({ at, fields: fieldsOf(cells, names, answerColumn) });
+  }
+  return { path, container: delimiter === "\t" ? "TSV" : "CSV", entries };
+}
