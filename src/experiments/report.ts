@@ -1,15 +1,26 @@
-import { filesOf, readManifest } from "../engine/folder.ts";
+import { filesOf, readManifest, readRows } from "../engine/folder.ts";
 import { readLedger } from "../engine/ledger.ts";
 import { readJournal } from "../models/journal.ts";
-import { readerFor } from "../report/section.ts";
+import { type LateAnswers, readerFor } from "../report/section.ts";
 import { createMeter } from "../report/spending.ts";
 import { findingsSection } from "../report/summary.ts";
+import { lateAnswerKey, readAnswers } from "../tasks/files/answer-file.ts";
+import type { ReadingSettings } from "../tasks/settings.ts";
 import type { RunResult } from "./execute.ts";
 
+/** `answers` is a file that grades the questions which had no answer when they were asked. */
+export type ReportOptions = Pick<ReadingSettings, "answers" | "answerFormat">;
+
+export async function lateAnswersOf(dir: string, options: ReportOptions): Promise<LateAnswers | undefined> {
+  if (options.answers === undefined) return undefined;
+  const answerTo = lateAnswerKey(await readRows(dir), await readAnswers(options.answers, options), options);
+  return ({ question, proposed }) => answerTo(question, proposed?.options);
+}
+
 /** Works out a run's summary from its folder, finished or not. It makes no call, and changes nothing. */
-export async function report(dir: string): Promise<RunResult> {
+export async function report(dir: string, options: ReportOptions = {}): Promise<RunResult> {
   const files = filesOf(dir);
-  const findings = readerFor(findingsSection(readManifest(dir)));
+  const findings = readerFor(findingsSection(readManifest(dir)), await lateAnswersOf(dir, options));
   let ledgerHead = "";
   for await (const entry of readLedger(files.ledger)) {
     findings.add(entry);

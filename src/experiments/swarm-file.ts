@@ -1,16 +1,13 @@
+import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { parseDocument } from "yaml";
 import { lookUp } from "../base/collections.ts";
 import { UserError } from "../base/errors.ts";
 import { readText } from "../base/files.ts";
 import { firstProblem } from "../base/schema.ts";
 import { type CheckedSettings, settingsSchema } from "../engine/settings.ts";
-
-type Tree = Record<string, unknown>;
-
-function isTree(value: unknown): value is Tree {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+import { isFields as isTree, type Fields as Tree } from "../tasks/files/sheet.ts";
+import { asMeant } from "./as-meant.ts";
+import { MOST_BYTES, parseYaml, type Yaml } from "./yaml.ts";
 
 /** Later values win, key by key. An empty value leaves the earlier one, or the default. */
 export function merged(base: object, overrides: object): Tree {
@@ -22,35 +19,32 @@ export function merged(base: object, overrides: object): Tree {
   return { ...base, ...Object.fromEntries(entries) };
 }
 
-function parseYaml(text: string, place: string): unknown {
-  const document = parseDocument(text, { merge: true });
-  const [error] = document.errors;
-  if (error) throw new UserError(`${place} is not valid YAML: ${error.message.trim()}`);
-  return document.toJS();
-}
-
 /** Reads `KEY=VALUE`. Dots in the key reach into nested settings, and the value is YAML. */
 export function parseAssignment(assignment: string): Tree {
   const [, key, text] = /^([^=]+)=(.+)$/s.exec(assignment) ?? [];
   if (!key) throw new UserError(`"${assignment}" is not a setting. Write KEY=VALUE, such as pool=mean.`);
   const path = key.trim().split(".");
-  return path.reduceRight((value, name) => ({ [name]: value }), parseYaml(text, `The value of ${key}`)) as Tree;
+  const { value } = parseYaml(text, `The value of ${key}`);
+  if (value === null) throw new UserError(`"${assignment}" gives no value. Put quotation marks around the text.`);
+  return path.reduceRight((inner, name) => ({ [name]: inner }), value) as Tree;
 }
 
-function check(settings: Tree, place: string): CheckedSettings {
+function check(settings: Tree, place: string, lineOf?: Yaml["lineOf"]): CheckedSettings {
   const parsed = settingsSchema.safeParse(settings);
   if (parsed.success) return parsed.data;
   const { path, message } = firstProblem(parsed.error.issues);
   const value = path.reduce<unknown>((tree, key) => (tree as Tree | undefined)?.[key as string], settings);
   const shown = value === undefined || typeof value === "object" ? "" : ` is ${JSON.stringify(value)}`;
-  throw new UserError(`${place}: ${path.length > 0 ? `${path.join(".")}${shown}: ` : ""}${message}`);
+  const line = lineOf?.([...path, ...(/^unknown setting "(.*?)"\./.exec(message)?.slice(1) ?? [])]);
+  const setting = path.length > 0 ? `${path.join(".")}${shown}: ` : "";
+  throw new UserError(`${place}: ${setting}${message}${line ? ` (line ${line})` : ""}`);
 }
 
 /** Makes every path absolute, so that a run can be resumed from anywhere. */
 function anchored(settings: CheckedSettings, folder: string): CheckedSettings {
   const anchor = (spec: string): string =>
     spec.replace(/^(local|swarm):(?!hf:)(.+)$/, (_, provider, path) => `${provider}:${resolve(folder, path)}`);
-  const { models, agents, prompts } = settings;
+  const { models, agents, prompts, answers } = settings;
   return {
     ...settings,
     models: models.map((config) => ({ ...config, model: anchor(config.model) })),
@@ -58,17 +52,24 @@ function anchored(settings: CheckedSettings, folder: string): CheckedSettings {
       ? agents.map((agent) => ({ ...agent, model: agent.model && anchor(agent.model) }))
       : agents,
     prompts: prompts && resolve(folder, prompts),
+    answers: answers && resolve(folder, answers),
   };
 }
 
 function readSwarmFile(path: string): CheckedSettings {
-  const tree = parseYaml(readText(path), path) ?? {};
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats && (stats.size > MOST_BYTES || stats.isCharacterDevice())) {
+    throw new UserError(`${path} is larger than the limit of ${MOST_BYTES / 2 ** 20} MB for a swarm file.`);
+  }
+  const { value, lineOf } = parseYaml(readText(path).replace(/\r\n?/g, "\n"), path);
+  const tree = value ?? {};
   if (!isTree(tree)) throw new UserError(`${path} must hold settings, one on each line, such as "agents: 6".`);
-  return anchored(check(merged({}, tree), path), dirname(path));
+  return anchored(check(asMeant(tree, settingsSchema, path) as Tree, path, lineOf), dirname(path));
 }
 
 /** The settings of a swarm file, if there is one, under some overrides. A file's paths are relative to that file. */
 export function readSettings(swarmFile: string | undefined, overrides: object = {}): CheckedSettings {
   const base = swarmFile === undefined ? {} : readSwarmFile(swarmFile);
-  return anchored(check(merged(base, overrides), "In the settings"), process.cwd());
+  const place = "In the settings";
+  return anchored(check(merged(base, asMeant(overrides, settingsSchema, place) as Tree), place), process.cwd());
 }

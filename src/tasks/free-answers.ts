@@ -14,7 +14,8 @@ const WRAPPERS = [
 const NUMBER = /^([-+]?)(?:\\?[$€£] ?)?(-?)(\d{1,3}(?:,\d{3})+|\d*)(?:\.(\d+))?$/;
 const FRACTION = /^(-?\d{1,9}) ?\/ ?(\d{1,9})$|^\\d?frac\{(-?\d{1,9})\}\{(\d{1,9})\}$/;
 /** A number and its unit, as in `18 dollars` or `25%`. A word that changes the number is no unit. */
-const QUANTITY = /^(\S*?\d) ?(?:%|(?<= )(?!.*\b(?:hundred|thousand|\w+illion|dozen|half|or|and|to|pi|squared)s?\b)[a-z]{2,}(?: [a-z]+){0,2})$/;
+const QUANTITY =
+  /^(\S*?\d) ?(?:%|(?<= )(?!.*\b(?:hundred|thousand|\w+illion|dozen|half|or|and|to|pi|squared)s?\b)[a-z]{2,}(?: [a-z]+){0,2})$/;
 
 /** Works on the digits, as a long integer would not survive as a float. */
 function canonicalNumber(text: string): string | undefined {

@@ -1,4 +1,5 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import type { ReportOptions } from "../../experiments/report.ts";
 import { withExamples } from "../flags.ts";
 
 export function reportCommand(program: Command): void {
@@ -6,11 +7,15 @@ export function reportCommand(program: Command): void {
     .command("report")
     .description("print the results of a run, finished or not")
     .argument("<dir>", "a run folder")
+    .option("--answers <file>", "grade with answers that came after the run")
+    .addOption(
+      new Option("--answer-format <format>", "how those name an option").choices(["letter", "text", "from0", "from1"]),
+    )
     .option("--json", "print the results as JSON");
-  withExamples(command, "credence report runs/first");
-  command.action(async (dir: string, flags: { json?: boolean }) => {
+  withExamples(command, "credence report runs/first --answers resolved.csv");
+  command.action(async (dir: string, flags: ReportOptions & { json?: boolean }) => {
     const { report } = await import("../../experiments/report.ts");
     const { printRun } = await import("../closing.ts");
-    printRun(await report(dir), flags);
+    printRun(await report(dir, flags), flags);
   });
 }

@@ -60,16 +60,20 @@ export function lateAnswerKey(
   answers: Answers,
   settings: ReadingSettings,
 ): (id: string, proposals?: readonly string[]) => number | undefined {
-  checkJoin(answers, rows.map(({ id }) => id));
+  checkJoin(
+    answers,
+    rows.map(({ id }) => id),
+  );
   const claims = rows.flatMap(({ id, options, listedOptions }) => {
     const given = answers.get(id);
     return given && options ? [{ id, options, given, listing: { texts: listedOptions ?? options } }] : [];
   });
-  const key = answerKeyOf(claims, settings.answerFormat);
+  const key = answerKeyOf(claims, settings.answerFormat, "--answer-format ");
   const indices = new Map<string, number>();
   for (const claim of claims) {
     const option = key.optionOf(claim);
-    if (option instanceof Broken) throw new UserError(`${placeOf(claim.given.sheet, claim.given.at)}: ${option.reason}.`);
+    if (option instanceof Broken)
+      throw new UserError(`${placeOf(claim.given.sheet, claim.given.at)}: ${option.reason}.`);
     indices.set(claim.id, claim.options.indexOf(option));
   }
   return (id, proposals) => {

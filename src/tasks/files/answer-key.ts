@@ -79,18 +79,20 @@ function optionUnder(format: AnswerFormat, { given: { text }, listing }: Claim):
   return listing.texts[place] || undefined;
 }
 
-function ambiguity({ given, listing }: Claim, formats: AnswerFormat[], why: string): UserError {
+function ambiguity({ given, listing }: Claim, formats: AnswerFormat[], why: string, flag: string): UserError {
   const meanings = formats.map((format) => {
     const option = optionUnder(format, { given, listing });
     return `as ${FORMAT_NAMES[format]} it is ${option === undefined ? "no option" : quoted(option)}`;
   });
-  const fixes = formats.map((format) => `--set answerFormat=${format}`).join(" or ");
+  const fixes = formats.map((format) => flag + format).join(" or ");
   const place = placeOf(given.sheet, given.at);
-  return new UserError(`${place}: the answer ${quoted(given.text)} is ambiguous: ${meanings.join(", and ")}. ${why} Use ${fixes}.`);
+  return new UserError(
+    `${place}: the answer ${quoted(given.text)} is ambiguous: ${meanings.join(", and ")}. ${why} Use ${fixes}.`,
+  );
 }
 
 /** The one reading that a whole column of answers bears out. Where two fit and disagree, nothing is guessed. */
-function formatOf(claims: readonly Claim[]): AnswerFormat {
+function formatOf(claims: readonly Claim[], flag: string): AnswerFormat {
   const formats = Object.keys(FORMAT_NAMES) as AnswerFormat[];
   const readings = formats.map((format) => {
     // A field called `answer_index` does not hold an option's text.
@@ -104,17 +106,17 @@ function formatOf(claims: readonly Claim[]): AnswerFormat {
     const losses = rival.options.filter((option, row) => option && !best.options[row]).length;
     const wins = best.fits - rival.fits + losses;
     if (clash >= 0 && wins <= CLEAR_LEAD * losses) {
-      throw ambiguity(claims[clash], [best.format, rival.format], "The other rows do not settle it.");
+      throw ambiguity(claims[clash], [best.format, rival.format], "The other rows do not settle it.", flag);
     }
   }
   return best.format;
 }
 
 /** The native format counts from 0. A file that never says 0, and goes one past the end, was not written so. */
-function checkNative(claims: readonly Claim[]): void {
+function checkNative(claims: readonly Claim[], flag: string): void {
   const past = claims.find(({ given, listing }) => Number(given.text) === listing.texts.length);
   if (past && claims.every(({ given }) => given.text !== "0")) {
-    throw ambiguity(past, ["from0", "from1"], "The native format counts from 0, but no answer here is 0.");
+    throw ambiguity(past, ["from0", "from1"], "The native format counts from 0, but no answer here is 0.", flag);
   }
 }
 
@@ -125,12 +127,20 @@ export interface AnswerKey {
   optionOf(claim: Claim): string | Broken;
 }
 
-/** Decides how one file's answers are to be read, from all of them. */
-export function answerKeyOf(claims: readonly Claim[], setting: ReadingSettings["answerFormat"] = "auto"): AnswerKey {
+/** Decides how one file's answers are to be read, from all of them. `flag` is how the user can decide instead. */
+export function answerKeyOf(
+  claims: readonly Claim[],
+  setting: ReadingSettings["answerFormat"] = "auto",
+  flag = "--set answerFormat=",
+): AnswerKey {
   const chosen = setting === "auto" ? undefined : setting;
   const open = claims.filter(({ given }) => !given.format);
-  if (!chosen) checkNative(claims.filter(({ given }) => given.format === "from0"));
-  const usual = chosen ?? (open.length > 0 ? formatOf(open) : claims[0]?.given.format);
+  if (!chosen)
+    checkNative(
+      claims.filter(({ given }) => given.format === "from0"),
+      flag,
+    );
+  const usual = chosen ?? (open.length > 0 ? formatOf(open, flag) : claims[0]?.given.format);
   return {
     format: usual,
     optionOf(claim) {
@@ -139,9 +149,13 @@ export function answerKeyOf(claims: readonly Claim[], setting: ReadingSettings["
       // People mix letters and texts in a column. A stray number could be read in three ways, so it is not read.
       const mayVary = !chosen && !given.format && !isNumeral(given.text);
       const option =
-        optionUnder(format, claim) ?? (mayVary ? (optionUnder("text", claim) ?? optionUnder("letter", claim)) : undefined);
+        optionUnder(format, claim) ??
+        (mayVary ? (optionUnder("text", claim) ?? optionUnder("letter", claim)) : undefined);
       const options = `${listing.texts.filter(Boolean).length} options`;
-      return option ?? new Broken(`the answer ${quoted(given.text)}, as ${FORMAT_NAMES[format]}, names none of its ${options}`);
+      return (
+        option ??
+        new Broken(`the answer ${quoted(given.text)}, as ${FORMAT_NAMES[format]}, names none of its ${options}`)
+      );
     },
   };
 }

@@ -42,7 +42,8 @@ export function unpacked(value: unknown): unknown {
 /** What divides the items in a column of typed lists: the first of these that most of its cells hold. */
 export function separatorOf(cells: readonly unknown[]): string | RegExp {
   const texts = cells.filter((cell): cell is string => typeof cell === "string" && cell.trim() !== "");
-  const isUsual = (mark: string): boolean => texts.filter((text) => text.trim().includes(mark)).length > texts.length / 2;
+  const isUsual = (mark: string): boolean =>
+    texts.filter((text) => text.trim().includes(mark)).length > texts.length / 2;
   // A comma between digits may be part of a number.
   return ["\n", "|", ";", ", "].find(isUsual) ?? /,(?!\d{3}\b)/;
 }

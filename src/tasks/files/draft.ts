@@ -1,6 +1,6 @@
 import type { Given } from "./answer-key.ts";
 import { letterIn } from "./answer-key.ts";
-import { separatorOf, unpacked } from "./cells.ts";
+import { type separatorOf, unpacked } from "./cells.ts";
 import type { Layout } from "./layout.ts";
 import { keyOf, NAMES, OUTCOMES } from "./names.ts";
 import { type Listing, listed, optionsIn, optionsInText, rightAmong, scored } from "./options.ts";
@@ -46,7 +46,12 @@ function questionOf({ sheet, fields, layout }: Source): string | Broken {
     return new Broken("its context is not text. Name the part to show with --set fields.context=NAME, or false");
   }
   // BIG-bench keeps the instructions for all of a task's questions in `task_prefix`.
-  const parts = [textOf(sheet.header?.task_prefix), ...context, question, shared.map((fact) => `- ${fact.trim()}`).join("\n")];
+  const parts = [
+    textOf(sheet.header?.task_prefix),
+    ...context,
+    question,
+    shared.map((fact) => `- ${fact.trim()}`).join("\n"),
+  ];
   return parts.flatMap((part) => part?.trim() || []).join("\n\n");
 }
 
@@ -62,21 +67,30 @@ export function givenIn({ sheet, at, fields, layout }: Omit<Source, "separator">
   if (text === undefined) return new Broken(`${quoted(name)} is an object, not an answer`);
   const field = keyOf(name);
   if (text === "" || (text === "-1" && field === "label")) return undefined;
-  const isNative = field === "answer" && isNumber(values[0]) && layout.options.every((other) => keyOf(other) === "options");
+  const isNative =
+    field === "answer" && isNumber(values[0]) && layout.options.every((other) => keyOf(other) === "options");
   const isOutcome = OUTCOMES.includes(field) && /^[01](\.0+)?$/.test(text);
   return { text, format: isNative ? "from0" : isOutcome ? "text" : undefined, field, sheet, at };
 }
 
 function wrongOptions({ fields, layout }: Source): string[] | Broken {
-  const isList = layout.wrong.length === 1 && (NAMES.wrong.includes(keyOf(layout.wrong[0])) || Array.isArray(fields[layout.wrong[0]]));
-  const listing = isList ? optionsIn(fields[layout.wrong[0]], () => /[;|\n]/) : listed(layout.wrong.map((name) => fields[name]));
+  const isList =
+    layout.wrong.length === 1 &&
+    (NAMES.wrong.includes(keyOf(layout.wrong[0])) || Array.isArray(fields[layout.wrong[0]]));
+  const listing = isList
+    ? optionsIn(fields[layout.wrong[0]], () => /[;|\n]/)
+    : listed(layout.wrong.map((name) => fields[name]));
   return listing instanceof Broken ? listing : listing.texts;
 }
 
 function listingOf(source: Source, question: string, given?: Given): Listing | Broken | undefined {
   const { fields, layout } = source;
   const { options, wrong, scores } = layout;
-  if (options.length > 1) return listed(options.map((name) => fields[name]), layout.labels);
+  if (options.length > 1)
+    return listed(
+      options.map((name) => fields[name]),
+      layout.labels,
+    );
   if (options.length === 1) {
     const [value, marks] = [fields[options[0]], unpacked(fields[scores[0]])];
     const list = unpacked(value);
@@ -96,7 +110,9 @@ function evidenceOf({ sheet, fields, layout }: Source): string[][] | Broken | un
   const value = values.length === 1 ? values[0] : values;
   const shares = (Array.isArray(value) ? value : isFields(value) ? Object.values(value) : []).map(factsIn);
   if (!shares.includes(undefined)) return shares.length > 0 ? (shares as string[][]) : undefined;
-  return new Broken("its evidence is not a list of facts for each agent. To ignore it, use --set fields.evidence=false");
+  return new Broken(
+    "its evidence is not a list of facts for each agent. To ignore it, use --set fields.evidence=false",
+  );
 }
 
 export function draftOf(source: Source): Draft | Broken {
@@ -114,7 +130,9 @@ export function draftOf(source: Source): Draft | Broken {
 
   const inText = listing ? undefined : optionsInText(question);
   if (inText?.question) {
-    const isNamed = given ? letterIn(given.text)?.rest === "" || inText.listing.texts.includes(given.text) : inText.listing.texts.length > 2;
+    const isNamed = given
+      ? letterIn(given.text)?.rest === "" || inText.listing.texts.includes(given.text)
+      : inText.listing.texts.length > 2;
     if (inText.isAnnounced || isNamed) ({ question, listing } = inText);
   }
   const evidence = evidenceOf(source);

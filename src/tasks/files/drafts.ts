@@ -42,8 +42,14 @@ export function sourcesOf(sheet: Sheet, named: FieldNames): Pick<Drafted, "broke
     }
   }
   const roles = Object.keys(layoutOf([], {})) as (Role | "unused")[];
-  const namesFor = (role: Role | "unused"): string[] => [...new Set([...layouts.values()].flatMap((layout) => layout[role]))];
-  return { sources, broken, fields: Object.fromEntries(roles.map((role) => [role, namesFor(role)])) as Drafted["fields"] };
+  const namesFor = (role: Role | "unused"): string[] => [
+    ...new Set([...layouts.values()].flatMap((layout) => layout[role])),
+  ];
+  return {
+    sources,
+    broken,
+    fields: Object.fromEntries(roles.map((role) => [role, namesFor(role)])) as Drafted["fields"],
+  };
 }
 
 function checkNames({ sheet, fields }: Pick<Drafted, "sheet" | "fields">, named: FieldNames, isPanel: boolean): void {
@@ -52,7 +58,9 @@ function checkNames({ sheet, fields }: Pick<Drafted, "sheet" | "fields">, named:
   for (const [role, names] of Object.entries(named)) {
     const missing = [names || []].flat().find((name) => !keys.has(keyOf(name)));
     if (missing === undefined) continue;
-    throw new UserError(`${sheet.path} has no field ${quoted(missing)}, which fields.${role} names. ${suggestion(missing, found)}`);
+    throw new UserError(
+      `${sheet.path} has no field ${quoted(missing)}, which fields.${role} names. ${suggestion(missing, found)}`,
+    );
   }
   if (fields.question.length > 0 || isPanel) return;
   throw new UserError(
@@ -65,7 +73,12 @@ function checkNames({ sheet, fields }: Pick<Drafted, "sheet" | "fields">, named:
 
 export function draftsOf(sheet: Sheet, named: FieldNames): Drafted {
   const { sources, broken, fields } = sourcesOf(sheet, named);
-  if (sources.length > 0) checkNames({ sheet, fields }, named, sources.some((source) => source.fields.beliefs));
+  if (sources.length > 0)
+    checkNames(
+      { sheet, fields },
+      named,
+      sources.some((source) => source.fields.beliefs),
+    );
   const drafts: Draft[] = [];
   for (const source of sources) {
     const draft = draftOf(source);

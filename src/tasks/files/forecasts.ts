@@ -33,7 +33,9 @@ function questionText(fields: Fields, dueDate: string, date?: string): string {
     const text = textOf(fields[name]);
     return text && text !== "N/A" ? `${name.replaceAll("_", " ")}: ${text}` : [];
   });
-  const question = (textOf(fields.question) ?? "").replaceAll("{forecast_due_date}", dueDate).replaceAll("{resolution_date}", date ?? "");
+  const question = (textOf(fields.question) ?? "")
+    .replaceAll("{forecast_due_date}", dueDate)
+    .replaceAll("{resolution_date}", date ?? "");
   return question && [question, `forecast due date: ${dueDate}`, ...details].join("\n\n");
 }
 

@@ -73,7 +73,8 @@ function rowsOf(path: string, document: unknown): { rows: unknown[]; header?: Fi
 
 /** Reads JSON or JSON Lines, whichever the text is: publishers use both under either name. */
 export function readJson(path: string, text: string): Sheet {
-  const isLines = /^\s*\{[^\r\n]*[\r\n]\s*\{/.test(text) && /^\{.*\}\s*$/m.test(text) && !/^\s*\{.*\[\s*[\r\n]/.test(text);
+  const isLines =
+    /^\s*\{[^\r\n]*[\r\n]\s*\{/.test(text) && /^\{.*\}\s*$/m.test(text) && !/^\s*\{.*\[\s*[\r\n]/.test(text);
   const document = isLines ? undefined : parseJson(withoutNaN(text));
   if (isLines || (document instanceof Broken && /\.(jsonl|ndjson)$/i.test(path) && /^\{.*\}\s*$/m.test(text))) {
     return { path, container: "JSON Lines", entries: lineEntries(path, text) };

@@ -21,7 +21,11 @@ function isYesOrNo(answers: readonly Given[]): boolean {
   const truths = answers.filter(({ text }) => truthOf(text) !== undefined);
   const isOutcome = answers.every(({ field }) => OUTCOMES.includes(field));
   const isTwoValued = truths.length === answers.length && new Set(answers.map(({ text }) => truthOf(text))).size === 2;
-  return isOutcome || words.length >= 0.95 * answers.length || (isTwoValued && (answers.length >= 4 || answers[0].field === "label"));
+  return (
+    isOutcome ||
+    words.length >= 0.95 * answers.length ||
+    (isTwoValued && (answers.length >= 4 || answers[0].field === "label"))
+  );
 }
 
 /** Whether the answers are all letters, or all small numbers beside fields that they could be counting. */
@@ -42,7 +46,8 @@ export function supplyOptions(file: Drafted, { options, answerFormat }: ReadingS
   if (options || answers.length === 0) return;
 
   if (bare.length === file.drafts.length && answerFormat !== "text" && seemToNameOptions(answers, file)) {
-    const unused = file.fields.unused.length > 0 ? ` These fields were not used: ${listOfNames(file.fields.unused)}.` : "";
+    const unused =
+      file.fields.unused.length > 0 ? ` These fields were not used: ${listOfNames(file.fields.unused)}.` : "";
     throw new UserError(
       `${file.sheet.path} has answers such as ${quoted(answers[0].text)}, but no options were found.${unused} Use one of:\n` +
         '  --set fields.options=NAME, or --set "fields.options=[NAME, NAME, NAME]"\n' +
@@ -69,7 +74,12 @@ export function freeAnswerIn({ text }: Given): string {
 /** Among rows that have options, tells a free-answer question from a row that has lost its own, or is a footnote. */
 export function lackOfOptions({ given }: Draft, file: Drafted, format: AnswerFormat | undefined): Broken | undefined {
   if (!given) return isTable(file.sheet) ? new Broken("it has neither options nor an answer") : undefined;
-  const isIndex = isNumeral(given.text) && Number(given.text) < 10 && (given.format === "from0" || (isTable(given.sheet) && format?.startsWith("from")));
+  const isIndex =
+    isNumeral(given.text) &&
+    Number(given.text) < 10 &&
+    (given.format === "from0" || (isTable(given.sheet) && format?.startsWith("from")));
   const isLettered = format === "letter" && letterIn(given.text)?.rest === "";
-  return isIndex || isLettered ? new Broken(`it has no options for the answer ${quoted(given.text)} to name`) : undefined;
+  return isIndex || isLettered
+    ? new Broken(`it has no options for the answer ${quoted(given.text)} to name`)
+    : undefined;
 }

@@ -51,13 +51,18 @@ export function scored(values: readonly unknown[], scores: readonly unknown[]): 
 function fromObjects(items: readonly Fields[]): Listing | Broken {
   const values = items.map((item) => item.text ?? item.value ?? item.option ?? item.content ?? item.answer ?? item);
   const marks = items.map((item) => item.correct ?? item.is_correct ?? item.isCorrect);
-  if (marks.some((mark) => mark !== undefined)) return scored(values, marks.map((mark) => mark ?? 0));
+  if (marks.some((mark) => mark !== undefined))
+    return scored(
+      values,
+      marks.map((mark) => mark ?? 0),
+    );
   const labels = items.map((item) => item.label ?? item.key ?? item.letter ?? item.id);
   return listed(values, labels.includes(undefined) ? undefined : labels);
 }
 
 function fromObject(options: Fields): Listing | Broken {
-  if (Array.isArray(options.text)) return listed(options.text, Array.isArray(options.label) ? options.label : undefined);
+  if (Array.isArray(options.text))
+    return listed(options.text, Array.isArray(options.label) ? options.label : undefined);
   if (Array.isArray(options.choices) && Array.isArray(options.labels)) return scored(options.choices, options.labels);
   const [keys, values] = [Object.keys(options), Object.values(options)];
   const isScore = (value: unknown): boolean => typeof value !== "string" && Number(value) >= 0 && Number(value) <= 1;

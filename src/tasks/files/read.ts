@@ -19,9 +19,14 @@ export interface ReadTask extends Task {
 }
 
 /** In a folder, each file has a name: its path there without the extension. BIG-bench calls every file task.json. */
-async function sheetsOf(source: string | readonly object[], settings: ReadingSettings): Promise<{ sheet: Sheet; name?: string }[]> {
+async function sheetsOf(
+  source: string | readonly object[],
+  settings: ReadingSettings,
+): Promise<{ sheet: Sheet; name?: string }[]> {
   if (typeof source !== "string") {
-    return [{ sheet: { path: "The task", container: "rows", entries: source.map((row, index) => entryAt(index + 1, row)) } }];
+    return [
+      { sheet: { path: "The task", container: "rows", entries: source.map((row, index) => entryAt(index + 1, row)) } },
+    ];
   }
   if (!isFolder(source)) return [{ sheet: await readSheet(source, settings.fields) }];
   const files = taskFilesIn(source).filter((file) => resolve(source, file) !== resolve(settings.answers ?? ""));
@@ -37,17 +42,23 @@ async function sheetsOf(source: string | readonly object[], settings: ReadingSet
 /** Puts answers on their questions, in place of any that those had. Returns what the user should hear of it. */
 function joinAnswers(files: readonly Drafted[], answers: Answers): string[] {
   const drafts = files.flatMap((file) => file.drafts);
-  checkJoin(answers, drafts.map(({ id }) => id));
+  checkJoin(
+    answers,
+    drafts.map(({ id }) => id),
+  );
   const ids = new Set(drafts.map(({ id }) => id));
   const used = new Set(drafts.map(({ id }) => answers.get(id)));
   const strays = [...answers].filter(([id, given]) => !ids.has(id) && !used.has(given));
   for (const draft of drafts) draft.given = answers.get(draft.id) ?? draft.given;
 
-  const warnings = strays.length > 0 ? [`Answers that match no question: ${strays.length}, such as ${quoted(strays[0][0])}.`] : [];
+  const warnings =
+    strays.length > 0 ? [`Answers that match no question: ${strays.length}, such as ${quoted(strays[0][0])}.`] : [];
   for (const file of files.filter(({ sheet }) => isForecastSet(sheet))) {
     // Half of a set's dates lie years ahead, so a set with its resolutions means the questions that have resolved.
     const resolved = file.drafts.filter(({ given }) => given);
-    warnings.push(`${file.sheet.path}: left out ${file.drafts.length - resolved.length} questions that have not resolved.`);
+    warnings.push(
+      `${file.sheet.path}: left out ${file.drafts.length - resolved.length} questions that have not resolved.`,
+    );
     file.drafts = resolved;
   }
   return warnings;
@@ -57,7 +68,9 @@ function warningsOf({ rows, skipped, files }: Omit<ReadTask, "warnings">): strin
   const warnings = skipped.length > 0 ? [`Broken rows were skipped:\n${describeSkipped(skipped)}`] : [];
   const unused = [...new Set(files.flatMap(({ fields }) => fields.unused))];
   if (unused.length > 0 && rows.every(({ answer }) => answer === undefined)) {
-    warnings.push(`No answers were found, so nothing is graded. If one of ${listOfNames(unused)} holds them, use --set fields.answer=NAME.`);
+    warnings.push(
+      `No answers were found, so nothing is graded. If one of ${listOfNames(unused)} holds them, use --set fields.answer=NAME.`,
+    );
   }
   return warnings;
 }
@@ -73,10 +86,14 @@ export async function readTask(source: string | readonly object[], settings: Rea
   if (settings.answers !== undefined) answerSets.push(await readAnswers(settings.answers, settings));
 
   // With a file of answers, the field that the user named for them may be in that file alone.
-  const named = answerSets.length > 0 && settings.fields?.answer ? { ...settings.fields, answer: false as const } : settings.fields;
+  const named =
+    answerSets.length > 0 && settings.fields?.answer ? { ...settings.fields, answer: false as const } : settings.fields;
   const drafted = sheets
     .filter(({ sheet }) => !resolutions.includes(sheet))
-    .map(({ sheet, name }) => ({ name, file: draftsOf(isForecastSet(sheet) ? forecastQuestions(sheet) : sheet, named ?? {}) }));
+    .map(({ sheet, name }) => ({
+      name,
+      file: draftsOf(isForecastSet(sheet) ? forecastQuestions(sheet) : sheet, named ?? {}),
+    }));
   settleIds(drafted);
   for (const { file, name } of drafted) for (const draft of file.drafts) draft.topic ??= name;
   const files = drafted.map(({ file }) => file);
@@ -86,7 +103,7 @@ export async function readTask(source: string | readonly object[], settings: Rea
   const task = {
     rows: settled.flatMap(({ rows }) => rows),
     skipped: settled.flatMap(({ skipped }) => skipped),
-    files: settled.map(({ reading }) => reading),
+    files: settled.map(({ reading }, index) => ({ ...reading, name: drafted[index].name })),
   };
   const path = typeof source === "string" ? source : "The task";
   if (task.rows.length === 0) throw new UserError(`${path} holds no questions.`);

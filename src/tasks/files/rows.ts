@@ -21,11 +21,13 @@ const extras = z.object({
 
 /** `places` says where each listed option went, or -1 for an empty one. */
 function beliefOf(stated: unknown, places: readonly number[], optionCount: number): Belief | string {
-  if (!Array.isArray(stated) || stated.length !== places.length) return `needs ${places.length} probabilities, one for each option`;
+  if (!Array.isArray(stated) || stated.length !== places.length)
+    return `needs ${places.length} probabilities, one for each option`;
   const belief = new Array<number>(optionCount).fill(0);
   for (let option = 0; option < places.length; option++) {
     const probability = typeof stated[option] === "bigint" ? Number(stated[option]) : stated[option];
-    if (!Number.isFinite(probability) || probability < 0) return `holds ${quoted(probability)}, which is no probability`;
+    if (!Number.isFinite(probability) || probability < 0)
+      return `holds ${quoted(probability)}, which is no probability`;
     if (places[option] >= 0) belief[places[option]] += probability;
   }
   const total = sum(belief);
@@ -71,7 +73,8 @@ function withExtras(row: ReadRow, { fields }: Draft, places: readonly number[]):
 export function rowOf(draft: Draft, right: string | undefined): ReadRow | Broken {
   const { id, question, listing, topic, evidence, fields } = draft;
   const texts = listing?.texts ?? [];
-  if (question.length > LIMITS.text) return new Broken(`its text is longer than the limit of ${LIMITS.text} characters`);
+  if (question.length > LIMITS.text)
+    return new Broken(`its text is longer than the limit of ${LIMITS.text} characters`);
   if (texts.length > LIMITS.options) return new Broken(`it has more than the limit of ${LIMITS.options} options`);
   const options = texts.filter((text, option) => text !== "" && texts.indexOf(text) === option);
   if (options.length === 1) return new Broken(`its only option is ${quoted(options[0])}`);

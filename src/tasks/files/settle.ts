@@ -14,6 +14,8 @@ import { Broken, placeOf, quoted, type Sheet } from "./sheet.ts";
 /** How one file was read. */
 export interface FileReading {
   path: string;
+  /** Its name in a folder. */
+  name?: string;
   container: Sheet["container"];
   questions: number;
   /** The fields that played each part, and those that were left unused. */
@@ -29,11 +31,16 @@ export function describeSkipped(skipped: readonly SkippedRow[]): string {
 
 function misspeltAnswer({ layout }: Draft): Broken | undefined {
   const name = layout.answer.length === 0 && layout.unused.find((other) => distance(keyOf(other), "answer") <= 2);
-  return name ? new Broken(`it has the field ${quoted(name)}, and no "answer". Rename it, or use --set fields.answer`) : undefined;
+  return name
+    ? new Broken(`it has the field ${quoted(name)}, and no "answer". Rename it, or use --set fields.answer`)
+    : undefined;
 }
 
 /** Turns a file's drafts into rows, now that all its answers can be seen together. */
-export function settle(file: Drafted, settings: ReadingSettings): { rows: ReadRow[]; skipped: SkippedRow[]; reading: FileReading } {
+export function settle(
+  file: Drafted,
+  settings: ReadingSettings,
+): { rows: ReadRow[]; skipped: SkippedRow[]; reading: FileReading } {
   const { sheet, drafts, fields } = file;
   supplyOptions(file, settings);
   const claimsByFile = new Map<unknown, Claim[]>();
@@ -46,7 +53,8 @@ export function settle(file: Drafted, settings: ReadingSettings): { rows: ReadRo
 
   function rightAnswerOf(draft: Draft): string | Broken | undefined {
     const { given, listing } = draft;
-    if (!listing) return (isMostlyChoices ? lackOfOptions(draft, file, answerFormat) : undefined) ?? (given && freeAnswerIn(given));
+    if (!listing)
+      return (isMostlyChoices ? lackOfOptions(draft, file, answerFormat) : undefined) ?? (given && freeAnswerIn(given));
     if (given) return keys.get(given.sheet)?.optionOf({ given, listing });
     if (listing.right !== undefined) return listing.texts[listing.right];
     return settings.fields?.answer === false ? undefined : misspeltAnswer(draft);
@@ -70,7 +78,13 @@ export function settle(file: Drafted, settings: ReadingSettings): { rows: ReadRo
   if (skipped.length > allowed * total) {
     const share = Math.ceil((100 * skipped.length) / total) / 100;
     const fix = rows.length > 0 ? `\nMend them, or skip them with --set maxBrokenShare=${share}.` : "";
-    throw new UserError(`${sheet.path} has ${skipped.length} of its ${total} rows broken:\n${describeSkipped(skipped)}${fix}`);
+    throw new UserError(
+      `${sheet.path} has ${skipped.length} of its ${total} rows broken:\n${describeSkipped(skipped)}${fix}`,
+    );
   }
-  return { rows, skipped, reading: { path: sheet.path, container: sheet.container, questions: rows.length, fields, answerFormat } };
+  return {
+    rows,
+    skipped,
+    reading: { path: sheet.path, container: sheet.container, questions: rows.length, fields, answerFormat },
+  };
 }

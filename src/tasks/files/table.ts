@@ -50,11 +50,15 @@ function shapeOf(text: string, delimiter: string, named: readonly string[]): Sha
     const isHeader = roles.some((role) => role === "question" || role === "id" || role === "named");
     return { delimiter, names, start: row + 1, fit: isHeader ? 2 + roles.filter(Boolean).length : 0 };
   });
-  const first = Math.max(0, rows.findIndex(({ length }) => length > width / 2));
+  const first = Math.max(
+    0,
+    rows.findIndex(({ length }) => length > width / 2),
+  );
   const header = maxBy(headers.slice(0, first + 10), ({ fit }) => fit);
   const body = rows.slice(first).filter(({ length }) => length > 0);
   const isMostly = (test: (cells: string[]) => boolean): boolean => body.filter(test).length > body.length / 2;
-  const isHeaderless = isLettered(body[0] ?? []) && isMostly(isLettered) && isMostly(([cell]) => /\s|\P{ASCII}/u.test(cell));
+  const isHeaderless =
+    isLettered(body[0] ?? []) && isMostly(isLettered) && isMostly(([cell]) => /\s|\P{ASCII}/u.test(cell));
 
   if (header?.fit && !(isHeaderless && header.start > first + 1)) return header;
   if (named.some((name) => /^column\d+$/.test(name))) {
@@ -126,7 +130,9 @@ export function readTable(path: string, content: string, named: readonly string[
       if (!cell.includes("\n")) continue;
       line += cell.split("\n").length - 1;
       if (!isStrict && cell.startsWith('"') && cell.split(delimiter).length >= names.length) {
-        throw new UserError(`${path}, line ${at}: a quotation mark opens a cell and runs on into the next row. Close it.`);
+        throw new UserError(
+          `${path}, line ${at}: a quotation mark opens a cell and runs on into the next row. Close it.`,
+        );
       }
     }
     const isRepeatedHeader = shape.names.every((name, column) => cells[column]?.trim() === name);

@@ -1,0 +1,36 @@
+import { pipeline } from "node:stream/promises";
+import type { Command } from "commander";
+import type { TaskRow } from "../../tasks/task.ts";
+import { numeric, type RunFlags, repeatable, runOptionsOf, withExamples } from "../flags.ts";
+
+function* jsonLines(rows: readonly TaskRow[]): Generator<string> {
+  const perWrite = 500;
+  for (let start = 0; start < rows.length; start += perWrite) {
+    yield rows
+      .slice(start, start + perWrite)
+      .map((row) => `${JSON.stringify(row)}\n`)
+      .join("");
+  }
+}
+
+export function tasksCommand(program: Command): void {
+  const command = program
+    .command("tasks")
+    .description("show how a task is read")
+    .argument("<task>", "a file, a folder of files, or a generator")
+    .option("--answers <file>", "answers to join to the questions by id")
+    .option("--limit <n>", "only the questions that a run with this limit asks", numeric)
+    .option("--seed <s>", "the seed of a generator", numeric)
+    .option("--swarm <file>", "a swarm file whose settings say how to read the task")
+    .option("--set <key=value>", "a setting, such as fields.question=NAME; repeatable", repeatable)
+    .option("--json", "print the task in the native format, JSON Lines");
+  withExamples(command, "credence tasks quiz.csv", "credence tasks gen:parity --limit 50 --json > parity.jsonl");
+  command.action(async (source: string, flags: RunFlags) => {
+    const { inspectTask } = await import("../../experiments/inspect.ts");
+    const { describeTask } = await import("../task-text.ts");
+    const task = await inspectTask(source, await runOptionsOf(source, flags));
+    for (const warning of task.warnings) console.error(`credence: ${warning}`);
+    if (flags.json) await pipeline(jsonLines(task.rows), process.stdout, { end: false });
+    else console.log(describeTask(task));
+  });
+}
