@@ -44,13 +44,14 @@ function check(settings: Tree, place: string, lineOf?: Yaml["lineOf"]): CheckedS
 function anchored(settings: CheckedSettings, folder: string): CheckedSettings {
   const anchor = (spec: string): string =>
     spec.replace(/^(local|swarm):(?!hf:)(.+)$/, (_, provider, path) => `${provider}:${resolve(folder, path)}`);
-  const { models, agents, prompts, answers } = settings;
+  const { models, agents, mutation, prompts, answers } = settings;
   return {
     ...settings,
     models: models.map((config) => ({ ...config, model: anchor(config.model) })),
     agents: Array.isArray(agents)
       ? agents.map((agent) => ({ ...agent, model: agent.model && anchor(agent.model) }))
       : agents,
+    mutation: { ...mutation, model: mutation.model && { ...mutation.model, model: anchor(mutation.model.model) } },
     prompts: prompts && resolve(folder, prompts),
     answers: answers && resolve(folder, answers),
   };
