@@ -11,6 +11,7 @@ export interface RunFlags {
   seed?: number;
   concurrency?: number;
   budget?: number;
+  answers?: string;
   set?: string[];
   allowMcp?: string[];
   out?: string;
@@ -42,6 +43,7 @@ export function withRunFlags(command: Command): Command {
     .option("--seed <s>", "fixes every random draw", numeric)
     .option("--concurrency <c>", "calls in flight to each provider", numeric)
     .option("--budget <usd>", "the most to spend, in US dollars (default: 5)", numeric)
+    .option("--answers <file>", "answers to join to the questions by id")
     .option("--set <key=value>", "override any key of the swarm file; repeatable", repeatable)
     .option("--allow-mcp <name>", "let this MCP server of the swarm file start; repeatable", repeatable)
     .option("--out <dir>", "a new folder for the results")
@@ -50,8 +52,8 @@ export function withRunFlags(command: Command): Command {
 
 export async function runOptionsOf(task: string, flags: RunFlags): Promise<RunOptions> {
   const { merged, parseAssignment } = await import("../experiments/swarm-file.ts");
-  const { swarm, out, model: models, agents, rounds, limit, seed, concurrency, budget, set = [] } = flags;
-  const named = { models, agents, rounds, limit, seed, concurrency, budget };
+  const { swarm, out, model: models, agents, rounds, limit, seed, concurrency, budget, answers, set = [] } = flags;
+  const named = { models, agents, rounds, limit, seed, concurrency, budget, answers };
   const settings = set.map(parseAssignment).reduce(merged, named);
   return { task, swarm, out, settings, own: { allowMcp: flags.allowMcp } };
 }

@@ -7,10 +7,11 @@ import { initCommand } from "./commands/init.ts";
 import { reportCommand } from "./commands/report.ts";
 import { resumeCommand } from "./commands/resume.ts";
 import { runCommand } from "./commands/run.ts";
+import { tasksCommand } from "./commands/tasks.ts";
 import { verifyCommand } from "./commands/verify.ts";
 
 // A command imports its work only when it runs, which keeps --help quick.
-const commands = [initCommand, runCommand, resumeCommand, verifyCommand, reportCommand, exportCommand];
+const commands = [initCommand, runCommand, resumeCommand, verifyCommand, reportCommand, exportCommand, tasksCommand];
 
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
@@ -26,7 +27,8 @@ const program = new Command("credence")
   .addHelpText("after", "\nExample:\n  credence run tasks/everyday.jsonl --model sim:noisy")
   .exitOverride()
   .hook("preAction", async () => {
-    (await import("dotenv")).config({ quiet: true });
+    const { loadEnvFile } = await import("../experiments/env-file.ts");
+    for (const warning of loadEnvFile()) console.error(`credence: ${warning}`);
   });
 for (const define of commands) define(program);
 

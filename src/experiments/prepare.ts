@@ -11,9 +11,10 @@ import { checkEvolution } from "../evolution/holdout.ts";
 import { withAdversaries } from "../governance/cast.ts";
 import { isBehindApi, type ModelConfig, modelName } from "../models/settings.ts";
 import { callPricesOf } from "../pool/prices.ts";
+import type { ReadTask } from "../tasks/files/read.ts";
 import { loadTask, type TaskSource } from "../tasks/load.ts";
 import { selectRows } from "../tasks/selection.ts";
-import { recordedAgents, type TaskRow } from "../tasks/task.ts";
+import { recordedAgents, type Task, type TaskRow } from "../tasks/task.ts";
 import { nestedBlueprints } from "./nested.ts";
 
 /** A run that is fully decided, and has made no call. */
@@ -69,8 +70,13 @@ async function design(
 }
 
 /** Reads the task, and designs the swarm that will answer it. */
-export async function prepare(source: TaskSource, checked: CheckedSettings): Promise<Prepared> {
-  const task = await loadTask(source, checked);
+export async function prepare(
+  source: TaskSource,
+  checked: CheckedSettings,
+  onWarning?: (message: string) => void,
+): Promise<Prepared> {
+  const task: Task & Partial<ReadTask> = await loadTask(source, checked);
+  for (const warning of task.warnings ?? []) onWarning?.(warning);
   const rows = selectRows(task.rows, checked);
   const blueprint = await design(checked, task.rows);
   checkEvolution(blueprint.settings, blueprint.founders.length, rows);
