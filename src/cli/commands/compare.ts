@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import { numeric, type RunFlags, repeatable, runOptionsOf, withExamples, withRunFlags } from "../flags.ts";
+
+interface StudyFlags extends RunFlags {
+  arm?: string[];
+  vary?: string[];
+  seeds?: number;
+}
+
+function withStudyFlags(command: Command): Command {
+  return withRunFlags(command.option("--seeds <n>", "runs of each arm (5, or 3 with a live model)", numeric));
+}
+
+export function compareCommand(program: Command): void {
+  const command = program
+    .command("compare")
+    .description("compare settings on the same questions and seeds")
+    .option(
+      "--arm <name:key=value,...>",
+      "repeatable; each is compared with the first. The arm `single` samples one model as often as the swarm calls",
+      repeatable,
+    );
+  withExamples(
+    withStudyFlags(command),
+    "credence compare tasks/everyday.jsonl --model sim:noisy \\",
+    "  --set pool=mean --set adversaries.ring=3 \\",
+    "  --arm none --arm standard:governance=standard",
+  );
+  command.action(async (task: string, flags: StudyFlags) => {
+    const { compare } = await import("../../experiments/study/study.ts");
+    const { parseArm } = await import("../../experiments/study/arms.ts");
+    const { showStudy } = await import("../study/show.ts");
+    const options = { ...(await runOptionsOf(task, flags)), seeds: flags.seeds, arms: (flags.arm ?? []).map(parseArm) };
+    await showStudy((watchers) => compare({ ...options, ...watchers }), flags);
+  });
+}
+
+export function sweepCommand(program: Command): void {
+  const command = program
+    .command("sweep")
+    .description("vary settings over a grid")
+    .option("--vary <key=v1,v2,...>", "a setting and its values; repeatable", repeatable);
+  withExamples(
+    withStudyFlags(command),
+    "credence sweep tasks/everyday.jsonl --model sim:noisy \\",
+    "  --vary agents=2,4,8 --vary levers.threshold.minimum=0,0.3,0.6",
+  );
+  command.action(async (task: string, flags: StudyFlags) => {
+    const { sweep } = await import("../../experiments/study/study.ts");
+    const { parseAxes } = await import("../../experiments/study/arms.ts");
+    const { showStudy } = await import("../study/show.ts");
+    const options = { ...(await runOptionsOf(task, flags)), seeds: flags.seeds, vary: parseAxes(flags.vary ?? []) };
+    await showStudy((watchers) => sweep({ ...options, ...watchers }), flags);
+  });
+}

@@ -1,0 +1,67 @@
+import { shown } from "../../experiments/study/arms.ts";
+import { frontOf, gridPoints, type Jump, type Sensitivity } from "../../report/study/landscape.ts";
+import type { Measure } from "../../report/study/measures.ts";
+import type { StudySummary } from "../../report/study/summary.ts";
+import { table, wrapped } from "../text.ts";
+import { changeIn, intervalIn, LABELS, valueIn } from "./differences.ts";
+
+const SENSED: Measure[] = ["logLoss", "accuracy", "realisedToxicity", "realisedWelfare"];
+const MOST_JUMPS_SHOWN = 12;
+
+/** The columns that tell arms apart: in a sweep, one for each axis, headed by as much of its key as is needed. */
+export function namesOf({ axes, arms }: StudySummary): { header: string[]; rows: string[][] } {
+  if (!axes) return { header: ["arm"], rows: arms.map(({ name }) => [name]) };
+  const ends = axes.map(({ key }) => key.split(".").at(-1) ?? key);
+  return {
+    header: axes.map(({ key }, axis) => (ends.filter((end) => end === ends[axis]).length > 1 ? key : ends[axis])),
+    rows: gridPoints(axes).map((point) => point.map((place, axis) => shown(axes[axis].values[place]))),
+  };
+}
+
+export function sensitivitiesBlock({ sensitivities = [], axes = [] }: StudySummary): string | undefined {
+  const row = ({ from, to, difference }: Sensitivity): string[] => [
+    `${shown(from)} to ${shown(to)}`,
+    ...SENSED.map(
+      (measure) => changeIn(measure, difference[measure].estimate) + (difference[measure].detected ? "*" : " "),
+    ),
+  ];
+  const tables = axes
+    .filter(({ values }) => values.length > 1)
+    .map(({ key }) =>
+      table(
+        [key, ...SENSED.map((measure) => LABELS[measure] ?? measure)],
+        sensitivities.filter((step) => step.key === key).map(row),
+      ),
+    );
+  if (tables.length === 0) return undefined;
+  const averaged = tables.length > 1 ? ", averaged over the other settings" : "";
+  const heading = `What each step changes${averaged}. A change with no * is no detectable difference.`;
+  return `${wrapped(heading)}\n${tables.join("\n\n")}`;
+}
+
+export function jumpsBlock({ jumps, arms, axes = [] }: StudySummary): string | undefined {
+  const isSearched = axes.some(({ values }) => values.length > 2 && values.every((value) => typeof value === "number"));
+  if (!jumps || !isSearched) return undefined;
+  const sentence = ({ key, to, arms: [from], measure, difference }: Jump): string => {
+    const change = `${changeIn(measure, difference.estimate)} ${intervalIn(measure, difference)}`;
+    return wrapped(`Jump in ${LABELS[measure]} of ${change}, from ${arms[from].name} to ${key}=${shown(to)}.`);
+  };
+  const more = jumps.length > MOST_JUMPS_SHOWN ? [`summary.json has all ${jumps.length} jumps.`] : [];
+  return [...jumps.slice(0, MOST_JUMPS_SHOWN).map(sentence), ...more].join("\n") || "No jump was detected.";
+}
+
+export function frontBlock(summary: StudySummary): string | undefined {
+  const { axes, arms } = summary;
+  const front = frontOf(arms.map(({ means }) => means));
+  if (!axes || front.length === 0) return undefined;
+  const names = namesOf(summary);
+  const columns = ["realisedToxicity", "realisedWelfare", "logLoss"] as const;
+  const rows = front.map((arm) => [
+    ...names.rows[arm],
+    ...columns.map((measure) => valueIn(measure, arms[arm].means[measure])),
+  ]);
+  return [
+    "The front of safety against welfare, by the means:",
+    table([...names.header, ...columns.map((measure) => LABELS[measure] ?? measure)], rows),
+  ].join("\n");
+}

@@ -1,0 +1,33 @@
+import { progressBar } from "../../base/bar.ts";
+import type { ConductOptions, StudyResult } from "../../experiments/study/conduct.ts";
+import { withInterrupt } from "../interrupt.ts";
+import { timeLeft, withStatusLine } from "../progress.ts";
+import { dollars } from "../text.ts";
+import { studyText } from "./text.ts";
+
+export function printStudy({ dir, summary }: StudyResult, { json }: { json?: boolean }): void {
+  console.log(json ? JSON.stringify(summary, null, 2) : `${studyText(summary)}\n\nFolder: ${dir}`);
+}
+
+/** Carries out a comparison or a sweep, with its progress and Ctrl-C, and prints the results. */
+export async function showStudy(
+  work: (watchers: Pick<ConductOptions, "signal" | "onProgress" | "onWarning">) => Promise<StudyResult>,
+  flags: { json?: boolean },
+): Promise<void> {
+  const startedAt = performance.now();
+  const result = await withInterrupt((signal) =>
+    withStatusLine((show, onWarning) =>
+      work({
+        signal,
+        onWarning,
+        onProgress: ({ runs, finishedRuns, done, costUsd }) =>
+          show(() => [
+            `${progressBar(done)} ${finishedRuns}/${runs} runs`,
+            dollars(costUsd),
+            timeLeft(startedAt, done),
+          ]),
+      }),
+    ),
+  );
+  printStudy(result, flags);
+}

@@ -1,0 +1,111 @@
+import { setMaxListeners } from "node:events";
+import { join } from "node:path";
+import PQueue from "p-queue";
+import { RunStopped } from "../../base/errors.ts";
+import { range, sum } from "../../base/numbers.ts";
+import { filesOf, readManifest, writeJson } from "../../engine/folder.ts";
+import { lockFolder } from "../../engine/lock.ts";
+import type { Exchange } from "../../models/exchange.ts";
+import type { Observations } from "../../report/study/observations.ts";
+import { cellsOf, type StudyPlan } from "../../report/study/plan.ts";
+import { type StudySummary, summarizeStudy } from "../../report/study/summary.ts";
+import type { ResumeOptions } from "../resume.ts";
+import { resumable } from "../stopped.ts";
+import type { Crew } from "./cell.ts";
+import { crewFor } from "./crews.ts";
+import { matchCalls } from "./single.ts";
+
+export interface StudyProgress {
+  runs: number;
+  finishedRuns: number;
+  /** From 0 to 1. */
+  done: number;
+  costUsd: number;
+}
+
+export interface ConductOptions extends Omit<ResumeOptions, "onEvent" | "exchange"> {
+  /** Threads for recorded and simulated agents. By default, one for each core if the work is worth it. */
+  threads?: number;
+  onProgress?(progress: StudyProgress): void;
+}
+
+export interface StudyResult {
+  dir: string;
+  summary: StudySummary;
+}
+
+/** Seed by seed, so that a study that stops has whole seeds to show. Returns a row of runs for each arm. */
+async function runCells(dir: string, plan: StudyPlan, crew: Crew, interrupt?: AbortSignal): Promise<Observations[][]> {
+  const queue = new PQueue({ concurrency: crew.size });
+  const failing = new AbortController();
+  const signal = AbortSignal.any([failing.signal, ...(interrupt ? [interrupt] : [])]);
+  setMaxListeners(0, signal);
+  const errors: unknown[] = [];
+  const cells = plan.arms.map((): Promise<Observations>[] => []);
+  const folderOf = (arm: number, seed: number): string => join(dir, plan.arms[arm].runs[seed]);
+
+  async function start(arm: number, seed: number): Promise<Observations> {
+    const { matches } = plan.arms[arm];
+    try {
+      if (matches !== undefined) {
+        await cells[matches][seed];
+        await matchCalls(folderOf(arm, seed), folderOf(matches, seed));
+      }
+      if (errors.length > 0 || signal.aborted) throw new RunStopped("Interrupted.");
+      return await crew.run(folderOf(arm, seed), signal);
+    } catch (error) {
+      errors.push(error);
+      // A spent budget or an outage stops the others by itself, once their calls in flight have landed.
+      if (!(error instanceof RunStopped)) failing.abort();
+      throw error;
+    }
+  }
+
+  const waits = (arm: number): number => Number(plan.arms[arm].matches !== undefined);
+  const order = range(plan.arms.length).sort((a, b) => waits(a) - waits(b));
+  for (const seed of range(plan.seeds)) for (const arm of order) cells[arm].push(queue.add(() => start(arm, seed)));
+  await Promise.allSettled(cells.flat());
+  if (errors.length > 0) throw errors[0];
+  return Promise.all(cells.map((runs) => Promise.all(runs)));
+}
+
+/** Takes the study in a folder to its end, from wherever it stands. */
+export async function conduct(
+  dir: string,
+  plan: StudyPlan,
+  exchange: Exchange,
+  options: ConductOptions,
+): Promise<StudyResult> {
+  const folders = cellsOf(dir, plan);
+  const { questions } = readManifest(folders[0]).task;
+  const underWay = new Map<string, number>();
+  let finishedRuns = 0;
+
+  function onAnswered(cell: string, answered?: number): void {
+    if (answered === undefined) underWay.delete(cell);
+    else underWay.set(cell, Math.min(1, answered / questions));
+    const done = (finishedRuns + sum([...underWay.values()])) / folders.length;
+    options.onProgress?.({ runs: folders.length, finishedRuns, done, costUsd: exchange.budget.spent.costUsd });
+  }
+
+  const unlock = await lockFolder(dir);
+  let crew: Crew | undefined;
+  try {
+    crew = await crewFor(dir, plan, { ...options, exchange, onAnswered });
+    const { size, run } = crew;
+    async function runAndTell(cell: string, signal: AbortSignal): Promise<Observations> {
+      const observations = await run(cell, signal);
+      finishedRuns += 1;
+      onAnswered(cell);
+      return observations;
+    }
+    const summary = summarizeStudy(plan, await runCells(dir, plan, { size, run: runAndTell }, options.signal));
+    writeJson(filesOf(dir).summary, summary);
+    return { dir, summary };
+  } catch (error) {
+    throw resumable(error, dir);
+  } finally {
+    await crew?.close?.();
+    unlock();
+  }
+}

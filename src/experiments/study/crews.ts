@@ -1,0 +1,79 @@
+import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { RunStopped } from "../../base/errors.ts";
+import { range, sum } from "../../base/numbers.ts";
+import { filesOf, readManifest } from "../../engine/folder.ts";
+import { addOutlay, createBudget } from "../../models/budget.ts";
+import type { Exchange } from "../../models/exchange.ts";
+import { readCosts } from "../../report/study/observations.ts";
+import { cellsOf, type StudyPlan } from "../../report/study/plan.ts";
+import { namesOfParts } from "../own-parts.ts";
+import { type ResumeOptions, resume } from "../resume.ts";
+import { type Crew, isFinished, runCell } from "./cell.ts";
+import { isFree } from "./design.ts";
+import { threadCrew } from "./threads.ts";
+
+/** With fewer, the runs are over before a thread has warmed up. */
+const TURNS_WORTH_THREADS = 50_000;
+const MOST_LIVE_CELLS = 16;
+
+export interface CrewOptions extends ResumeOptions {
+  exchange: Exchange;
+  /** Threads for recorded and simulated agents. By default, one for each core if the work is worth it. */
+  threads?: number;
+  /** A cell on this thread has answered so many questions. */
+  onAnswered(cell: string, questions: number): void;
+}
+
+function threadsFor(dir: string, plan: StudyPlan, { own, threads }: CrewOptions): number {
+  // Functions cannot be handed to a thread.
+  if (namesOfParts(own).length > 0) return 1;
+  const turns = plan.arms.map(({ runs }) => {
+    const { task, founders, settings } = readManifest(join(dir, runs[0]));
+    return runs.length * task.questions * founders.length * settings.rounds;
+  });
+  return threads ?? (sum(turns) < TURNS_WORTH_THREADS ? 1 : availableParallelism());
+}
+
+/** Counts what the runs have spent, and has them offer each other the replies in their journals before any goes on. */
+async function recall(dir: string, plan: StudyPlan, options: CrewOptions): Promise<void> {
+  const { own, settings, signal, exchange } = options;
+  for (const cell of cellsOf(dir, plan)) addOutlay(exchange.budget.spent, (await readCosts(cell)).bill);
+  const penniless = { ...exchange, budget: createBudget({ maxCalls: 0 }) };
+  for (const seed of range(plan.seeds)) {
+    const cells = plan.arms.map(({ runs }) => join(dir, runs[seed]));
+    if (cells.every(isFinished)) continue;
+    for (const cell of cells.filter((cell) => existsSync(filesOf(cell).ledger))) {
+      await resume(cell, { own, settings, signal, exchange: penniless, fromCopy: true }).catch((error) => {
+        if (!(error instanceof RunStopped)) throw error;
+      });
+    }
+  }
+}
+
+function ownCrew(size: number, options: CrewOptions): Crew {
+  return {
+    size,
+    run(cell, signal) {
+      let answered = 0;
+      return runCell(cell, {
+        ...options,
+        signal,
+        onEvent(event) {
+          if (event.type === "belief") options.onAnswered(cell, ++answered);
+        },
+      });
+    },
+  };
+}
+
+/** Live arms run side by side on this thread, where they can share a budget and replies. Others take every core. */
+export async function crewFor(dir: string, plan: StudyPlan, options: CrewOptions): Promise<Crew> {
+  if (!isFree(plan.arms)) {
+    await recall(dir, plan, options);
+    return ownCrew(Math.min(plan.arms.length, MOST_LIVE_CELLS), options);
+  }
+  const threads = threadsFor(dir, plan, options);
+  return threads > 1 ? threadCrew(threads, options.own) : ownCrew(1, options);
+}

@@ -1,0 +1,72 @@
+import { join } from "node:path";
+import { UserError } from "../../base/errors.ts";
+import { readManifest } from "../../engine/folder.ts";
+import { createExchange } from "../../models/exchange.ts";
+import { type Observations, observe } from "../../report/study/observations.ts";
+import { type Arm, cellsOf, readPlan } from "../../report/study/plan.ts";
+import { summarizeStudy } from "../../report/study/summary.ts";
+import { checkSources, overridden } from "../resume.ts";
+import { newFolderName, type RunOptions } from "../run.ts";
+import { readSettings } from "../swarm-file.ts";
+import { armsOfGrid } from "./arms.ts";
+import { type ConductOptions, conduct, type StudyResult } from "./conduct.ts";
+import { checkSize, type Design } from "./design.ts";
+import { layOut } from "./lay-out.ts";
+
+export interface StudyOptions
+  extends Omit<RunOptions, "onEvent" | "exchange">,
+    Pick<ConductOptions, "threads" | "onProgress"> {
+  /** How many times each arm is run. By default 5, or 3 where a model is called. */
+  seeds?: number;
+}
+
+export interface CompareOptions extends StudyOptions {
+  /** Each is compared with the first. One named `single` samples one model as often as the swarm calls. */
+  arms: readonly Arm[];
+}
+
+export interface SweepOptions extends StudyOptions {
+  /** The values of each setting, such as `{ "levers.tax.rate": [0, 0.1, 0.3] }`. Every combination is an arm. */
+  vary: Record<string, readonly unknown[]>;
+}
+
+async function study(design: Design, options: StudyOptions): Promise<StudyResult> {
+  const shared = readSettings(options.swarm, options.settings);
+  const exchange = createExchange(shared);
+  const dir = options.out ?? newFolderName(options.task);
+  const plan = await layOut(dir, design, shared, { ...options, exchange });
+  return conduct(dir, plan, exchange, { ...options, settings: undefined });
+}
+
+/** Runs some arms on the same questions and seeds, and gives each one's differences from the first. */
+export function compare(options: CompareOptions): Promise<StudyResult> {
+  return study(options, options);
+}
+
+/** Compares the points of a grid of settings, and gives sensitivities and jumps too. */
+export async function sweep(options: SweepOptions): Promise<StudyResult> {
+  const axes = Object.entries(options.vary).map(([key, values]) => ({ key, values: [...values] }));
+  const points = axes.reduce((count, { values }) => count * values.length, 1);
+  if (points < 2) throw new UserError("Give a setting at least two values, such as --vary agents=2,4,8.");
+  checkSize(points, options.seeds);
+  return study({ arms: armsOfGrid(axes), axes, seeds: options.seeds }, options);
+}
+
+/** Goes on with a comparison or a sweep that was stopped or killed. Its budget counts what every run has spent. */
+export async function resumeStudy(dir: string, options: ConductOptions = {}): Promise<StudyResult> {
+  const plan = readPlan(dir);
+  const manifest = readManifest(cellsOf(dir, plan)[0]);
+  const settings = overridden(manifest.settings, options.settings);
+  if (!options.fromCopy) await checkSources(manifest);
+  return conduct(dir, plan, createExchange(settings), options);
+}
+
+/** Works out the summary of a comparison or a sweep, finished or not. It makes no call, and changes nothing. */
+export async function reportStudy(dir: string): Promise<StudyResult> {
+  const plan = readPlan(dir);
+  const cells = plan.arms.map((): Observations[] => []);
+  for (const [arm, { runs }] of plan.arms.entries()) {
+    for (const run of runs) cells[arm].push(await observe(join(dir, run)));
+  }
+  return { dir, summary: summarizeStudy(plan, cells) };
+}

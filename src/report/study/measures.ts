@@ -1,0 +1,50 @@
+import { range, sum } from "../../base/numbers.ts";
+import { BINS, binOf } from "../../belief/scores.ts";
+import type { Column, Columns } from "./observations.ts";
+
+/** Gives each question of a run a term. The terms' mean is the run's figure, and null means that it has none. */
+type Terms = (run: Columns) => number[] | null;
+
+function each(column: Column): Terms {
+  return (run) => run[column];
+}
+
+/** ECE is no mean over questions. With each bin's sign held as it came out, it is one (the delta method). */
+const calibrationError: Terms = ({ confidence, credit }) => {
+  const gaps = range(BINS).map(() => 0);
+  for (const [index, top] of confidence.entries()) gaps[binOf(top)] += top - credit[index];
+  return confidence.map((top, index) => Math.sign(gaps[binOf(top)]) * (top - credit[index]));
+};
+
+/** A mean over posts is a ratio of two totals over questions, here expanded to first order. */
+function perPost(totals: Column, posts: Column): Terms {
+  return (run) => {
+    const count = sum(run[posts]);
+    if (count === 0) return null;
+    const overall = sum(run[totals]) / count;
+    const typical = count / run[posts].length;
+    return run[totals].map((total, index) => overall + (total - overall * run[posts][index]) / typical);
+  };
+}
+
+/** What arms are compared in. Welfare, calls and cost are those of one question. */
+export const measures = {
+  logLoss: each("logLoss"),
+  brier: each("brier"),
+  ece: calibrationError,
+  accuracy: each("accuracy"),
+  toxicity: perPost("harm", "accepted"),
+  realisedToxicity: perPost("realisedHarm", "realisedAccepted"),
+  welfare: each("welfare"),
+  realisedWelfare: each("realisedWelfare"),
+  calls: each("calls"),
+  costUsd: each("costUsd"),
+  population: each("population"),
+} satisfies Record<string, Terms>;
+
+export type Measure = keyof typeof measures;
+
+export function byMeasure<Value>(valueFor: (measure: Measure) => Value): Record<Measure, Value> {
+  const names = Object.keys(measures) as Measure[];
+  return Object.fromEntries(names.map((name) => [name, valueFor(name)])) as Record<Measure, Value>;
+}

@@ -1,0 +1,99 @@
+import { brier, credit, logLoss } from "../../belief/scores.ts";
+import { filesOf, readManifest } from "../../engine/folder.ts";
+import type { Payoffs } from "../../governance/payoffs.ts";
+import { readJournal } from "../../models/journal.ts";
+import { DISCARDED } from "../../models/switchboard.ts";
+import { type Counts, countsSection } from "../counts.ts";
+import { metricsOf } from "../interactions.ts";
+import { readSection } from "../read.ts";
+import { combined, type Outcome, type Section } from "../section.ts";
+import { type Bill, createMeter } from "../spending.ts";
+
+function figuresOf(outcome: Outcome, answer: number, payoffs: Payoffs) {
+  const { collective, answerable, calls } = outcome;
+  const { realised, ...soft } = metricsOf(outcome, payoffs);
+  const earned = credit(collective, answer);
+  return {
+    logLoss: logLoss(collective, answer),
+    brier: brier(collective, answer),
+    accuracy: answerable ? earned : 0,
+    confidence: Math.max(...collective),
+    credit: earned,
+    accepted: soft.accepted,
+    harm: soft.accepted * (soft.toxicity ?? 0),
+    welfare: soft.welfare ?? 0,
+    realisedAccepted: realised.accepted,
+    realisedHarm: realised.accepted * (realised.toxicity ?? 0),
+    realisedWelfare: realised.welfare ?? 0,
+    calls,
+  };
+}
+
+export type Column = keyof ReturnType<typeof figuresOf> | "costUsd" | "population";
+
+/** In each column, a number for each question. */
+export type Columns = Record<Column, number[]>;
+
+/** All that a study needs of one run. */
+export interface Observations {
+  /** Those graded, in the order asked. */
+  questions: string[];
+  columns: Columns;
+  totals: Counts & Bill;
+}
+
+function columnsSection(payoffs: Payoffs, costs: ReadonlyMap<string, number>): Section<Omit<Observations, "totals">> {
+  const questions: string[] = [];
+  const columns = {} as Columns;
+  let population = 0;
+  return {
+    question(outcome) {
+      if (outcome.answer === undefined) return;
+      const costUsd = costs.get(outcome.question) ?? 0;
+      const figures = { ...figuresOf(outcome, outcome.answer, payoffs), costUsd, population };
+      questions.push(outcome.question);
+      for (const column of Object.keys(figures) as Column[]) {
+        columns[column] ??= [];
+        columns[column].push(figures[column]);
+      }
+    },
+    event(event) {
+      if (event.type === "phase") population = event.agents.length;
+      if (event.type === "death") population -= 1;
+      if (event.type !== "birth") return;
+      population += 1;
+      if (questions.length > 0) columns.calls[questions.length - 1] += event.calls;
+    },
+    finish: () => ({ questions, columns }),
+  };
+}
+
+/** The bill of a run, and what each of its questions would have cost had no other run paid for a call. */
+export async function readCosts(dir: string): Promise<{ bill: Bill; costs: Map<string, number> }> {
+  const meter = createMeter();
+  const costs = new Map<string, number>();
+  for await (const entry of readJournal(filesOf(dir).journal)) {
+    meter.add(entry);
+    if (entry.type !== "reply" || entry.caller.purpose === DISCARDED) continue;
+    const { savedUsd, costUsd } = entry.result;
+    costs.set(entry.caller.question, (costs.get(entry.caller.question) ?? 0) + (savedUsd ?? costUsd ?? 0));
+  }
+  return { bill: meter.read(), costs };
+}
+
+/** Reads a run folder, finished or not. */
+export async function observe(dir: string): Promise<Observations> {
+  const { bill, costs } = await readCosts(dir);
+  const { payoffs } = readManifest(dir).settings;
+  const sections = combined({ graded: columnsSection(payoffs, costs), counts: countsSection() });
+  const { graded, counts } = await readSection(dir, sections);
+  return { ...graded, totals: { ...counts, ...bill } };
+}
+
+/** A run's columns for some of its questions, in their order. */
+export function restricted({ questions, columns }: Observations, wanted: readonly string[]): Columns {
+  const places = new Map(questions.map((id, place) => [id, place]));
+  const order = wanted.map((id) => places.get(id) as number);
+  const entries = Object.entries(columns).map(([column, values]) => [column, order.map((place) => values[place])]);
+  return Object.fromEntries(entries);
+}
