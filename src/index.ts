@@ -15,6 +15,15 @@ export { inspectTask } from "./experiments/inspect.ts";
 export { report } from "./experiments/report.ts";
 export { type ResumeOptions, resume } from "./experiments/resume.ts";
 export { type RunOptions, run } from "./experiments/run.ts";
+export type { StudyResult } from "./experiments/study/conduct.ts";
+export {
+  type CompareOptions,
+  compare,
+  reportStudy,
+  resumeStudy,
+  type SweepOptions,
+  sweep,
+} from "./experiments/study/study.ts";
 export { type Verification, type VerifyOptions, verify } from "./experiments/verify/verify.ts";
 export {
   type Claim,
@@ -29,5 +38,6 @@ export type { Model, Reply, Request } from "./models/model.ts";
 export type { Pool, Voice } from "./pool/pool.ts";
 export { type Commitments, commitmentsOf } from "./report/commitments.ts";
 export { exportRun } from "./report/export.ts";
+export type { StudySummary } from "./report/study/summary.ts";
 export type { Summary } from "./report/summary.ts";
 export type { TaskRow } from "./tasks/task.ts";

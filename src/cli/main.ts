@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { RunStopped, UserError } from "../base/errors.ts";
+import { compareCommand, sweepCommand } from "./commands/compare.ts";
 import { exportCommand } from "./commands/export.ts";
 import { initCommand } from "./commands/init.ts";
 import { reportCommand } from "./commands/report.ts";
@@ -11,7 +12,17 @@ import { tasksCommand } from "./commands/tasks.ts";
 import { verifyCommand } from "./commands/verify.ts";
 
 // A command imports its work only when it runs, which keeps --help quick.
-const commands = [initCommand, runCommand, resumeCommand, verifyCommand, reportCommand, exportCommand, tasksCommand];
+const commands = [
+  initCommand,
+  runCommand,
+  compareCommand,
+  sweepCommand,
+  resumeCommand,
+  verifyCommand,
+  reportCommand,
+  exportCommand,
+  tasksCommand,
+];
 
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

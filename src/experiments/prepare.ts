@@ -77,6 +77,11 @@ export async function prepare(
 ): Promise<Prepared> {
   const task: Task & Partial<ReadTask> = await loadTask(source, checked);
   for (const warning of task.warnings ?? []) onWarning?.(warning);
+  return prepareLoaded(source, task, checked);
+}
+
+/** The same for a task that is already read, as a comparison reads it once for all its runs. */
+export async function prepareLoaded(source: TaskSource, task: Task, checked: CheckedSettings): Promise<Prepared> {
   const rows = selectRows(task.rows, checked);
   const blueprint = await design(checked, task.rows);
   checkEvolution(blueprint.settings, blueprint.founders.length, rows);
