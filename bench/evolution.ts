@@ -1,14 +1,11 @@
 // The longer simulations behind docs/evolution.md. Every figure is from simulated agents.
 // Usage: npx tsx bench/evolution.ts holdout|sharpness|cheats|long [SEEDS] [KEY=VALUE]...
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { max, mean, min } from "simple-statistics";
 import { range } from "../src/base/numbers.ts";
 import { merged, parseAssignment } from "../src/experiments/swarm-file.ts";
-import { run, type SwarmSettings } from "../src/index.ts";
+import type { SwarmSettings } from "../src/index.ts";
 import type { EvolutionSummary } from "../src/report/evolution.ts";
-import { cast, foundersOf, sharpnessOf } from "../src/testing/evolution.ts";
+import { foundersOf, sharpnessOf, simulate } from "../src/testing/evolution.ts";
 
 const [study = "holdout", seedCount = "10", ...assignments] = process.argv.slice(2);
 
@@ -16,17 +13,14 @@ type Measures = Record<string, (evolution: EvolutionSummary) => number>;
 
 /** Prints each measure's mean over the seeds, and its range. */
 async function arm(name: string, questions: number, settings: SwarmSettings, measures: Measures): Promise<void> {
-  const task = range(questions).map((at) => ({ id: `q${at}`, question: "?", options: [..."abcd"], answer: at % 4 }));
-  const results: EvolutionSummary[] = [];
+  const results: number[][] = [];
   for (const seed of range(Number(seedCount)).map((index) => index + 1)) {
-    const out = mkdtempSync(join(tmpdir(), "credence-bench-"));
-    const all = assignments.map(parseAssignment).reduce(merged, { rounds: 1, ...settings, seed });
-    results.push((await run({ task, settings: all, out, own: { respondents: cast(task, seed) } })).summary.evolution);
-    rmSync(out, { recursive: true });
+    const evolution = await simulate(questions, assignments.map(parseAssignment).reduce(merged, { ...settings, seed }));
+    results.push(Object.values(measures).map((measure) => measure(evolution)));
   }
   console.log(name);
-  for (const [label, measure] of Object.entries(measures)) {
-    const [middle, low, high] = [mean, min, max].map((of) => of(results.map(measure)).toFixed(2));
+  for (const [column, label] of Object.keys(measures).entries()) {
+    const [middle, low, high] = [mean, min, max].map((of) => of(results.map((row) => row[column])).toFixed(2));
     console.log(`  ${label.padEnd(32)}${middle.padStart(8)}  (${low} to ${high})`);
   }
 }

@@ -38,7 +38,7 @@ export interface Population {
   calibrate(agent: Agent, belief: Belief): Belief;
   /** Calibrations and ratings learn, and then agents split or die. */
   learn(lesson: Lesson): Promise<EvolutionEvent[]>;
-  /** The living in order of their form, and then the parents that split last, until there are enough. */
+  /** The living in order of their form, and then, until there are enough, the latest parents and the latest dead. */
   best(count: number): Agent[];
 }
 
@@ -57,6 +57,7 @@ export function createPopulation(
   const lives = new Map<Agent, Life>();
   const usedIds = new Set(founders.map(({ id }) => id));
   const parents: Agent[] = [];
+  const dead: Agent[] = [];
   const rota = createRota(settings);
   const isCalibrating = settings.calibration === "on";
   const keepsMisses = settings.evolution !== "off" && (breeding.lines.size > 0 || breeding.rewriter);
@@ -88,6 +89,7 @@ export function createPopulation(
   function kill(life: Life, cause: string): EvolutionEvent {
     leaveIsland(life);
     lives.delete(life.agent);
+    dead.push(life.agent);
     return { type: "death", agent: life.agent.id, cause };
   }
 
@@ -167,7 +169,7 @@ export function createPopulation(
     learn,
     best(count) {
       const inForm = [...lives.values()].sort((a, b) => b.form - a.form).map(({ agent }) => agent);
-      return [...inForm, ...parents.toReversed()].slice(0, count);
+      return [...new Set([...inForm, ...parents.toReversed(), ...dead.toReversed()])].slice(0, count);
     },
   };
 }

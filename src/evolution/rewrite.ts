@@ -1,4 +1,5 @@
 import { type Prompts, render } from "../agents/prompts.ts";
+import { afterThinking } from "../agents/reading.ts";
 import { type Belief, topOption } from "../belief/belief.ts";
 import type { Caller } from "../models/model.ts";
 import type { Line } from "../models/switchboard.ts";
@@ -83,8 +84,8 @@ export async function rewrite(
     user: render(prompts, "mutation", { prior, misses: shown, isBold }),
     format: { kind: "text" },
   });
-  if (reply.stop !== "end") return { rejected: reply.stop === "refused" ? "refused" : "too long" };
-  const rewritten = reply.text.replace(/\s+/g, " ").trim();
+  if (reply.stop !== "end") return { rejected: reply.stop === "truncated" ? "too long" : "refused" };
+  const rewritten = afterThinking(reply.text).replace(/\s+/g, " ").trim();
   const rejected = rejectionOf(rewritten, prior, misses);
   return rejected ? { rejected } : { prior: rewritten };
 }

@@ -7,7 +7,7 @@ import { writing } from "../base/log-file.ts";
 import type { Blueprint } from "../engine/folder.ts";
 import { type Settings, settingsSchema } from "../engine/settings.ts";
 import { AGENT_ID } from "../evolution/settings.ts";
-import { modelName, modelSettings } from "../models/settings.ts";
+import { modelSettings } from "../models/settings.ts";
 import { survivorsOf } from "../report/evolution.ts";
 import type { Ancestor } from "../report/lineage.ts";
 import type { Summary } from "../report/summary.ts";
@@ -46,7 +46,7 @@ function evolvedSwarmFile({ settings, cast }: Blueprint, lineage: readonly Ances
   const survivors = living.length > 0 ? living : honest.filter(({ born }) => !born);
   const isIntact = lineage.every(({ alive }) => alive);
   const stale = OF_THE_FOUNDERS.filter((key) => !isIntact && settings[key]?.length);
-  const models = settings.models.filter((config) => survivors.some(({ model }) => model === modelName(config)));
+  const { models } = settings;
   const agents = survivors.map(({ id, model, prior, calibration, traits }) => ({
     id: AGENT_ID.test(id) ? id : undefined,
     // With one model the agents name none, so that `--model` can put another in its place.

@@ -1,0 +1,102 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { loadPrompts } from "../agents/prompts.ts";
+import { range } from "../base/numbers.ts";
+import { randomStream } from "../base/random.ts";
+import { scriptedModel } from "../testing/evolution.ts";
+import { fromJsonLines } from "../testing/files.ts";
+import { runIn, sampleRows } from "../testing/runs.ts";
+import { recombine, sentences } from "./recombine.ts";
+import { rejectionOf, withMiss } from "./rewrite.ts";
+
+const rows = sampleRows(60);
+const quick = { elicit: "logprobs", rounds: 1, agents: 4, cache: "off", selection: { step: 0.15, grace: 5 } };
+const childrenOf = ({ summary }) => summary.evolution.lineage.filter(({ born }) => born);
+const missOf = (text, right, chance = 0.1) => ({
+  question: { id: text, text, options: ["something else", right] },
+  belief: [1 - chance, chance],
+  answer: 1,
+});
+
+test.each([
+  ["", "empty"],
+  [" ... ", "empty"],
+  ["Think. ".repeat(100), "too long"],
+  ['{"probabilities": {"A": 1}}', "not prose"],
+  ["check the units", "unchanged"],
+  ["When unsure, say CANBERRA.", "quotes a question or an answer"],
+  ["Recall which city is the capital of a land.", "quotes a question or an answer"],
+  ["不确定时选择北京。", "quotes a question or an answer"],
+  ["Check the units, and take no fame for rank.", undefined],
+])("the rewrite %j is rejected as: %s", (rewritten, rejection) => {
+  const misses = [
+    missOf("Which city is the capital of Australia?", "Canberra"),
+    missOf("中国的首都是哪里？", "北京"),
+    missOf("Is ice denser than water?", "No"),
+    missOf("What do metres and seconds have in common?", "units"),
+  ];
+  expect(rejectionOf(rewritten, "Check the units.", misses)).toBe(rejection);
+});
+
+test("an agent remembers its four costliest misses, and no hit", () => {
+  const misses = [0.3, 0.9, 0.01, 0.4, 0.2, 0.1].map((chance) => missOf("?", "right", chance)).reduce(withMiss, []);
+  expect(misses.map(({ belief }) => belief[1])).toEqual([0.01, 0.1, 0.2, 0.3]);
+});
+
+test("recombination brings one new sentence of the library, and keeps a prior short", () => {
+  const library = Object.values(loadPrompts().priors);
+  let prior = "";
+  for (const generation of range(30)) {
+    const child = recombine(prior, library, randomStream(generation));
+    const added = sentences(child).filter((sentence) => !sentences(prior).includes(sentence));
+    expect(added).toHaveLength(1);
+    expect(library.join(" ")).toContain(added[0]);
+    expect(sentences(child).length).toBeLessThanOrEqual(3);
+    prior = child;
+  }
+});
+
+test("another model rewrites priors, its calls are journalled and counted, and a good lesson spreads", async () => {
+  const agent = scriptedModel(rows, { lean: (system) => (system.includes("light") ? 3 : 0.5) });
+  const rewrite = ({ caller, user }) => ({
+    text: `Look in ${user.includes("different way") ? "light" : "haste"}, ${caller.agent}.`,
+  });
+  const writer = scriptedModel(rows, { rewrite });
+  const own = { models: { "own:agent": agent, "own:writer": writer } };
+  const settings = { ...quick, models: ["own:agent"], mutation: { model: "own:writer" }, holdout: 0.3 };
+  const result = await runIn(rows, settings, { own });
+  const { births, holdout } = result.summary.evolution;
+
+  expect(agent.mutations()).toEqual([]);
+  expect(writer.requests).toHaveLength(births);
+  expect(writer.requests[0].user).toMatch(
+    /Question: "Which colour is tile \d+\?"\nIt chose "\w+" at \d+%. The answer was "\w+"/,
+  );
+  const journal = fromJsonLines(readFileSync(join(result.dir, "journal.jsonl"), "utf8"));
+  expect(journal.filter(({ caller }) => caller?.purpose === "mutation")).toHaveLength(births);
+  expect(result.summary.calls).toBeGreaterThanOrEqual(agent.requests.length + births);
+  expect(childrenOf(result)[0]).toMatchObject({ mutation: "rewritten", changes: { added: ["Look in haste, a5."] } });
+  expect(holdout.evolved.logLoss).toBeLessThan(holdout.founders.logLoss / 2);
+});
+
+test("a rejected rewrite reaches no prompt, and the child's prior is recombined", async () => {
+  const model = scriptedModel(rows, { rewrite: () => ({ text: "Always amber, blue, coral or denim." }) });
+  const children = childrenOf(
+    await runIn(rows, { ...quick, models: ["own:m"] }, { own: { models: { "own:m": model } } }),
+  );
+  expect(children[0]).toMatchObject({ mutation: "recombined", rejected: "quotes a question or an answer" });
+  expect(children[0].changes.added).toHaveLength(1);
+});
+
+test("children may switch models, and recombination makes no call", async () => {
+  const model = scriptedModel(rows);
+  const own = { models: { "own:one": model, "own:two": model } };
+  const mutation = { method: "recombine", switchModel: 1 };
+  const result = await runIn(rows, { ...quick, models: ["own:one", "own:two"], mutation }, { own });
+  const modelOf = (id) => result.summary.evolution.lineage.find((agent) => agent.id === id).model;
+  expect(new Set(childrenOf(result).map(({ model, parents }) => model === modelOf(parents[0])))).toEqual(
+    new Set([false]),
+  );
+  expect(model.mutations()).toEqual([]);
+});
