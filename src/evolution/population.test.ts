@@ -78,7 +78,10 @@ test("the population keeps its floor, its cap and its grace window, and births g
 
 test("entropy regularisation keeps more families, and looser calibrations", async () => {
   async function entropies(diversity) {
-    const { history } = await evolutionOf(600, { ...noisy, selection: { diversity, step: 0.05 } });
+    const { history } = await evolutionOf(800, {
+      agents: foundersOf("own:informed", 8),
+      selection: { diversity, step: 0.05 },
+    });
     return ["familyEntropy", "calibrationEntropy"].map((name) => mean(history.map((moment) => moment[name])));
   }
   const [without, regularised] = [await entropies(0), await entropies(1)];
