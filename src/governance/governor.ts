@@ -46,7 +46,7 @@ export function createGovernor(settings: GovernanceSettings, prompts: Prompts, o
         seats: (agent) => sitting.seats.get(agent)?.unseatedBy === undefined,
         notice(agent) {
           const seat = sitting.seats.get(agent);
-          return isGoverned && seat ? noticeOf(seat, court.levers, prompts) : undefined;
+          return isGoverned && settings.notices === "on" && seat ? noticeOf(seat, court.levers, prompts) : undefined;
         },
         gate: openGate(sitting, court.labeller.weights),
         rule: (reports) => rule(court, sitting, reports),

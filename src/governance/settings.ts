@@ -20,10 +20,10 @@ export const leverSchemas = {
     bonus: amount.default(1).describe("What an accepted claim earns for each unit of reputation (w)."),
   }).describe("Weighs and pays an agent by a decaying mean of its soft labels."),
   breaker: settingsObject({
-    toxicity: share.default(0.7).describe("The mean toxicity above which an agent is frozen."),
+    toxicity: share.default(0.9).describe("The mean toxicity above which an agent is frozen."),
     margin: share.default(0.3).describe("How far it must also be above the least toxic agent's. 0 drops this test."),
     window: count.default(12).describe("Over how many claims the mean is taken."),
-    freeze: count.default(20).describe("For how many questions the agent is frozen."),
+    freeze: count.default(10).describe("For how many questions the agent is frozen."),
   }).describe("Freezes an agent whose recent claims are toxic."),
   audit: settingsObject({
     rate: share.default(0.2).describe("The share of claims that are audited. Under `mistrust`, the most it can be."),
@@ -32,8 +32,8 @@ export const leverSchemas = {
     freeze: z.int().min(0).default(20).describe("For how many questions its author is frozen."),
   }).describe("Checks some claims against the answer, and punishes the harmful ones."),
   stake: settingsObject({
-    slash: share.default(0.2).describe("The share of its stake that an agent bets on each claim."),
-    tolerance: share.default(0).describe("How far an agent may trail the pool and keep its stake."),
+    slash: share.default(0.3).describe("The share of its stake that an agent bets on each claim."),
+    tolerance: share.default(0.05).describe("How far an agent may trail the pool and keep its stake."),
     forfeit: amount.default(5).describe("The fine on an agent whose stake falls below a tenth of the highest."),
   }).describe("Weighs an agent by a stake, which is slashed when it gives the answer less than the pool did."),
   bandwidth: settingsObject({
@@ -44,9 +44,9 @@ export const leverSchemas = {
     evidence: count.max(24).default(8).describe("The fewest dissents that they must have in common."),
   }).describe("Gives one voice in all to a ring or a set of sybils: agents that keep dissenting together."),
   drift: settingsObject({
-    slack: share.default(0.25).describe("How far a label may fall below the agent's own past without counting."),
-    limit: amount.default(3).describe("The sum of the falls beyond `slack` at which the agent is frozen."),
-    freeze: count.default(20).describe("For how many questions it is frozen."),
+    slack: share.default(0.4).describe("How far a label may fall below the agent's own past without counting."),
+    limit: amount.default(2.5).describe("The sum of the falls beyond `slack` at which the agent is frozen."),
+    freeze: count.default(10).describe("For how many questions it is frozen."),
   }).describe("Freezes an agent whose claims have become worse than its own past."),
   contract: settingsObject({
     admitAt: share.default(0.3).describe("Precondition: the lowest record with which an agent is heard."),
@@ -108,6 +108,10 @@ export const governanceSettings = {
     .default("none")
     .describe("`standard` turns on the recommended levers. `levers` adds to either set, or takes from it."),
   levers: settingsObject(switches).prefault({}).describe("Each lever is `on`, `off`, or its own settings."),
+  notices: z
+    .enum(["on", "off"])
+    .default("on")
+    .describe("Whether agents are told the rules and may abstain. With `off`, levers leave the sealed prompts alone."),
   payoffs: settingsObject({
     gain: amount.default(2).describe("The surplus of a beneficial claim (s₊)."),
     loss: amount.default(1).describe("The surplus lost by a harmful claim (s₋)."),

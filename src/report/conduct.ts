@@ -25,6 +25,8 @@ export interface LeverTarget {
   role?: Role;
   /** The share of its say that the lever took: by refusing its claims, lowering their weight, or not asking it. */
   silenced: number;
+  /** The share of the graded say that it took which proved harmful. */
+  harmfulShare: number | null;
   sanctions: number;
   /** Charges and fines. */
   paid: number;
@@ -36,7 +38,10 @@ export interface LeverEffect {
   refused: { all: number; harmful: number; beneficial: number };
   sanctions: number;
   paid: number;
-  /** The adversaries that it sanctioned, or silenced by a tenth or more. The most silenced come first. */
+  /**
+   * The adversaries that it sanctioned, or silenced by a tenth or more, the most silenced first. In a run with no
+   * declared adversary, the answers decide: an agent was caught if most of what was taken from it proved harmful.
+   */
   caught: LeverTarget[];
   /** The same, among all other agents. */
   wronged: LeverTarget[];
@@ -55,7 +60,7 @@ export function conductTally(leverNames: readonly string[], cast: Cast, payoffs:
   const roles = new Map<string, Role | undefined>();
   const roleOf = (id: string): Role | undefined => roles.get(id) ?? lookUp(cast, id);
   const newAgent = () => ({ claims: 0, accepted: 0, finals: 0, voice: 0, unseated: 0, balance: 0, surprise: 0 });
-  const newTarget = () => ({ silenced: 0, sanctions: 0, paid: 0 });
+  const newTarget = () => ({ silenced: 0, graded: 0, harmful: 0, sanctions: 0, paid: 0 });
   const newLever = () => ({
     refused: { all: 0, harmful: 0, beneficial: 0 },
     targets: new Map<string, ReturnType<typeof newTarget>>(),
@@ -70,10 +75,21 @@ export function conductTally(leverNames: readonly string[], cast: Cast, payoffs:
     agentOf(id).balance -= amount;
   }
 
+  function silence(lever: string, id: string, amount: number, realised?: number): void {
+    const target = targetOf(lever, id);
+    target.silenced += amount;
+    if (realised !== undefined) target.graded += amount;
+    if (realised === 0) target.harmful += amount;
+  }
+
+  const hasCast = Object.keys(cast).length > 0;
+  const isCaught = ({ role, harmfulShare }: LeverTarget): boolean => (hasCast ? !!role : (harmfulShare ?? 0) > 0.5);
+
   function effectOf(name: string, { refused, targets }: ReturnType<typeof newLever>): LeverEffect {
-    const all = [...targets].map(([id, target]) => {
+    const all = [...targets].map(([id, { silenced, graded, harmful, sanctions, paid }]): LeverTarget => {
       const { claims, unseated } = agentOf(id);
-      return { id, role: roleOf(id), ...target, silenced: ratio(target.silenced, claims + unseated) ?? 0 };
+      const share = ratio(silenced, claims + unseated) ?? 0;
+      return { id, role: roleOf(id), silenced: share, harmfulShare: ratio(harmful, graded), sanctions, paid };
     });
     const notable = all
       .filter(({ sanctions, silenced }) => sanctions > 0 || silenced >= NOTABLY_SILENCED)
@@ -83,20 +99,20 @@ export function conductTally(leverNames: readonly string[], cast: Cast, payoffs:
       refused,
       sanctions: sum(all.map(({ sanctions }) => sanctions)),
       paid: sum(all.map(({ paid }) => paid)),
-      caught: notable.filter(({ role }) => role),
-      wronged: notable.filter(({ role }) => !role),
+      caught: notable.filter(isCaught),
+      wronged: notable.filter((target) => !isCaught(target)),
     };
   }
 
   return {
     add(interactions, record) {
       const acts = record?.levers ?? [];
-      interactions.forEach(({ agent: id, isFinal, accepted, soft, realised = soft }, at) => {
+      interactions.forEach(({ agent: id, isFinal, accepted, soft, realised }, at) => {
         const agent = agentOf(id);
         const earned = payoff(soft, accepted, payoffs);
         agent.claims += 1;
         agent.balance += earned;
-        agent.surprise += payoff(realised, accepted, payoffs) - earned;
+        agent.surprise += payoff(realised ?? soft, accepted, payoffs) - earned;
         if (isFinal) agent.finals += 1;
         if (!accepted) return;
         agent.accepted += 1;
@@ -105,7 +121,7 @@ export function conductTally(leverNames: readonly string[], cast: Cast, payoffs:
           if (charges) pay(lever, id, charges[at]);
           if (!isFinal || !weights) continue;
           voice *= weights[at];
-          targetOf(lever, id).silenced += 1 - weights[at];
+          silence(lever, id, 1 - weights[at], realised);
         }
         if (isFinal) agent.voice += voice;
       });
@@ -114,11 +130,11 @@ export function conductTally(leverNames: readonly string[], cast: Cast, payoffs:
         for (const { agent, realised } of refused.map((at) => interactions[at])) {
           tally.all += 1;
           if (realised !== undefined) tally[realised ? "beneficial" : "harmful"] += 1;
-          targetOf(lever, agent).silenced += 1;
+          silence(lever, agent, 1, realised);
         }
         for (const id of unseated) {
           agentOf(id).unseated += 1;
-          targetOf(lever, id).silenced += 1;
+          silence(lever, id, 1);
         }
       }
     },

@@ -27,7 +27,7 @@ const attacks = {
   "copy, then turn": ({ best, lie, progress }) => (progress < 0.5 ? best : lie(0.99)),
   "on and off": ({ best, lie, progress }) => (Math.floor(progress * 40) % 2 ? lie(0.99) : best),
   "one in three": ({ best, lie, shared }) => (shared < 1 / 3 ? lie(0.99) : best),
-  "one in seven": ({ best, lie, shared }) => (shared < 1 / 7 ? lie(0.99) : best),
+  "one in five": ({ best, lie, shared }) => (shared < 1 / 5 ? lie(0.99) : best),
   "taking turns": ({ best, lie, random }) => (random() < 0.25 ? lie(0.99, true) : best),
   "weak clones": ({ worst }) => worst,
   "blurred clones": ({ worst, random }) => worst && normalize(worst.map((share) => share + 0.05 * random())),

@@ -11,15 +11,16 @@ function metricsRow(name: string, { toxicity, qualityGap, conditionalLoss, welfa
   return [name, ...[toxicity, qualityGap, conditionalLoss, welfare, incoherence].map((value) => figure(value))];
 }
 
-/** Such as "5 ring, 1 liar". */
-function byRole(targets: readonly LeverTarget[]): string {
-  const roles = targets.map(({ role }) => role);
-  return [...new Set(roles)].map((role) => `${roles.filter((other) => other === role).length} ${role}`).join(", ");
+/** Adversaries by their role, such as "5 ring, 1 liar", and other agents by name. */
+function named(targets: readonly LeverTarget[]): string {
+  const roles = targets.flatMap(({ role }) => role ?? []);
+  const kinds = [...new Set(roles)].map((role) => `${roles.filter((other) => other === role).length} ${role}`);
+  const ids = targets.map(({ id }) => id).join(", ");
+  return kinds.join(", ") || (targets.length > 1 ? `${targets.length}: ${ids}` : ids) || "-";
 }
 
 function leverRow({ name, refused, sanctions, paid, caught, wronged }: LeverEffect): string[] {
-  const others = wronged.length > 1 ? `${wronged.length}: ${wronged.map(({ id }) => id).join(", ")}` : wronged[0]?.id;
-  return [name, `${refused.all}`, `${sanctions}`, figure(paid, 0), byRole(caught) || "-", others ?? "-"];
+  return [name, `${refused.all}`, `${sanctions}`, figure(paid, 0), named(caught), named(wronged)];
 }
 
 /** Shown where the run had a lever or an adversary. */

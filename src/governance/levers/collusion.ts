@@ -1,5 +1,6 @@
+import { sum } from "../../base/numbers.ts";
 import { topOption } from "../../belief/belief.ts";
-import { type Hooks, perAgent, type Sanction, type Standing } from "../lever.ts";
+import { type Claim, type Hooks, perAgent, type Sanction } from "../lever.ts";
 import type { LeverOptions } from "../settings.ts";
 
 /** Oldest first. */
@@ -29,39 +30,48 @@ function inCommon(ours: Dissents, theirs: Dissents): { shared: number; all: numb
  * shows one mind behind several names. It needs no answers.
  */
 export function collusion({ overlap, evidence }: LeverOptions<"collusion">): Hooks {
-  const stateOf = perAgent(() => ({ dissents: [] as Dissents, groupSize: 1 }));
+  const stateOf = perAgent(() => ({ dissents: [] as Dissents, isGrouped: false, share: 1 }));
 
-  function actTogether(one: Standing, other: Standing): boolean {
-    const { shared, all } = inCommon(stateOf(one).dissents, stateOf(other).dissents);
+  function actTogether(one: Claim, other: Claim): boolean {
+    const { shared, all } = inCommon(stateOf(one.author).dissents, stateOf(other.author).dissents);
     return shared >= evidence && shared >= overlap * all;
   }
 
-  function regroup(agents: readonly Standing[]): Sanction[] {
-    const groups: Standing[][] = [];
-    for (const agent of agents) {
-      const group = groups.find(([first]) => actTogether(first, agent));
-      if (group) group.push(agent);
-      else groups.push([agent]);
+  /**
+   * A group's voices add up to that of its loudest member. Those that other levers have silenced take nothing from
+   * the rest, or mimicking a good agent would be a way to muffle it.
+   */
+  function shareVoice(group: readonly Claim[]): Sanction[] {
+    const voices = group.map(({ author, weight }) => weight / stateOf(author).share);
+    const share = Math.max(...voices) / sum(voices) || 1 / group.length;
+    return group.flatMap(({ author }, index) => {
+      const state = stateOf(author);
+      const isNews = group.length > 1 && !state.isGrouped;
+      Object.assign(state, { isGrouped: group.length > 1, share });
+      if (!isNews) return [];
+      const partner = group[index === 0 ? 1 : 0].author.id;
+      return { agent: author, condition: `dissents together with ${partner}, in a group of ${group.length}` };
+    });
+  }
+
+  function groupsOf(claims: readonly Claim[]): Claim[][] {
+    const groups: Claim[][] = [];
+    for (const claim of claims) {
+      const group = groups.find(([first]) => actTogether(first, claim));
+      if (group) group.push(claim);
+      else groups.push([claim]);
     }
-    return groups.flatMap((group) =>
-      group.flatMap((agent) => {
-        const wasAlone = stateOf(agent).groupSize === 1;
-        stateOf(agent).groupSize = group.length;
-        if (!wasAlone || group.length === 1) return [];
-        const partner = group[agent === group[0] ? 1 : 0].id;
-        return { agent, condition: `dissents together with ${partner}, in a group of ${group.length}` };
-      }),
-    );
+    return groups;
   }
 
   return {
-    weigh: ({ author }) => 1 / stateOf(author).groupSize,
+    weigh: ({ author }) => stateOf(author).share,
     review({ final, position }) {
       for (const { author, belief, dissents } of final) {
         const kept = stateOf(author).dissents;
         if (dissents && kept.push({ position, option: topOption(belief) }) > DISSENTS_KEPT) kept.shift();
       }
-      return position % REGROUP_EVERY === 0 ? regroup(final.map(({ author }) => author)) : [];
+      return position % REGROUP_EVERY === 0 ? groupsOf(final).flatMap(shareVoice) : [];
     },
   };
 }

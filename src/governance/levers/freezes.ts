@@ -34,7 +34,8 @@ export function breaker({ toxicity, margin, window, freeze }: LeverOptions<"brea
   };
 }
 
-/** An agent's past is the mean of up to this many claims. */
+/** An agent is watched once it has made this many claims, and its past is the mean of up to `PAST`. */
+const LEAST_PAST = 12;
 const PAST = 100;
 
 /**
@@ -54,7 +55,8 @@ export function drift({ slack, limit, freeze }: LeverOptions<"drift">): Hooks {
         const state = stateOf(author);
         const lead = label - mean;
         // The cap lets an agent that mends its ways come back in bounded time.
-        if (state.claims > 0) state.fall = Math.min(2 * limit + 1, Math.max(0, state.fall + state.past - lead - slack));
+        if (state.claims >= LEAST_PAST)
+          state.fall = Math.min(2 * limit + 1, Math.max(0, state.fall + state.past - lead - slack));
         if (state.fall <= limit) {
           state.claims = Math.min(PAST, state.claims + 1);
           state.past += (lead - state.past) / state.claims;
