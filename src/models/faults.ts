@@ -1,5 +1,5 @@
 import { messageOf, RunStopped, UserError } from "../base/errors.ts";
-import { type Endpoint, redacted } from "./keys.ts";
+import { type Endpoint, isStandIn, redacted } from "./keys.ts";
 import { type Model, NO_USAGE, type Reply } from "./model.ts";
 import type { ModelConfig } from "./settings.ts";
 
@@ -46,7 +46,7 @@ function retryAfterMs(headers: ApiError["headers"]): number | undefined {
 }
 
 /** Whether the provider turned a request down with words that match a pattern. */
-export function objectsTo(error: unknown, pattern: RegExp): boolean {
+function objectsTo(error: unknown, pattern: RegExp): boolean {
   const { status, error: body } = error as ApiError;
   return [400, 413, 422].includes(status ?? 0) && pattern.test(`${messageOf(error)} ${JSON.stringify(body)}`);
 }
@@ -71,12 +71,13 @@ function adviceFor(status: number, endpoint: Endpoint | undefined): string {
  * becomes a `Hiccup`, and the rest stop the run with the fix. No error of an SDK gets past, for it may quote the key.
  */
 export function withFaultsSorted(model: Model, { model: spec }: ModelConfig, endpoint?: Endpoint): Model {
-  const safe = (text: string): string => (endpoint ? redacted(text, endpoint) : text);
+  const key = endpoint?.key;
+  const safe = (reply: Reply): Reply => (isStandIn(key) ? reply : { ...reply, text: redacted(reply.text, key) });
 
   function sorted(error: unknown): Reply {
     if (error instanceof UserError || error instanceof RunStopped) throw error;
     const { status, headers, error: body } = error as ApiError;
-    const said = safe(rootMessage(error))
+    const said = redacted(rootMessage(error), key)
       .replace(/[\s\p{Cc}]+/gu, " ")
       .slice(0, LONGEST_QUOTE);
     if (status === 402 || OUT_OF_MONEY.test(`${said} ${JSON.stringify(body)}`)) {
@@ -89,17 +90,21 @@ export function withFaultsSorted(model: Model, { model: spec }: ModelConfig, end
       throw new UserError(`${spec} turned a call down (${said}). ${adviceFor(status, endpoint)}`);
     }
     const mayBeBilled = !status && !NEVER_SENT.test(said);
-    throw Object.assign(new Hiccup(said), { status, retryAfterMs: retryAfterMs(headers), mayBeBilled });
+    throw Object.assign(new Hiccup(said, endpoint ? {} : { cause: error }), {
+      status,
+      retryAfterMs: retryAfterMs(headers),
+      mayBeBilled,
+    });
   }
 
-  return (request, signal) => model(request, signal).then((reply) => ({ ...reply, text: safe(reply.text) }), sorted);
+  return (request, signal) => model(request, signal).then(safe, sorted);
 }
 
 /** Routers report errors inside a success, and an address that is no API may answer with anything. */
 export function notAReply(body: unknown): Error {
   const { code, message = "the answer is not a model's reply" } =
     (body as { error?: { code?: unknown; message?: string } } | undefined)?.error ?? {};
-  return Object.assign(new Error(message), { status: Number(code) >= 400 ? Number(code) : 502, error: body });
+  return Object.assign(new Error(message), { status: Number(code) >= 400 ? Number(code) : undefined, error: body });
 }
 
 /**

@@ -8,6 +8,7 @@ const HOSTED: Record<string, string> = {
 
 /** The SDKs insist on a key. */
 export const NO_KEY = "none";
+const SHORTEST_KEY = 4;
 
 /** Where a model is called, and with which key. */
 export interface Endpoint {
@@ -65,8 +66,12 @@ export function headerOverrides(own: string, { prefix, key = NO_KEY }: Endpoint)
   return { ...Object.fromEntries(withheld), authorization: `Bearer ${key}` };
 }
 
-/** Servers quote the key that they were sent. A stand-in such as `ollama` is no secret, and may be a word of a reply. */
-export function redacted(text: string, { key }: Endpoint): string {
-  const isStandIn = !key || key.length < 6 || /^([a-z]{1,15}|\d{1,15})$/i.test(key);
-  return isStandIn ? text : text.replaceAll(key, "[key]");
+/** Servers quote the key that they were sent. */
+export function redacted(text: string, key: string | undefined): string {
+  return key && key.length >= SHORTEST_KEY ? text.replaceAll(key, "[key]") : text;
+}
+
+/** Servers that need no key are given a word such as `anything`, which a reply may well hold too. */
+export function isStandIn(key: string | undefined): boolean {
+  return /^([a-z]{0,15}|\d{0,15})$/i.test(key ?? "");
 }

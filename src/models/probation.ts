@@ -4,6 +4,7 @@ import { failureOf, type Model, type Reply, type Request } from "./model.ts";
 /** A start is hopeless after this many unusable replies, over this many questions. One question may be at fault. */
 const FEWEST_REPLIES = 8;
 const FEWEST_QUESTIONS = 3;
+const FAILURES_WORTH_TELLING = 16;
 const LONGEST_QUOTE = 200;
 
 const ADVICE: Record<string, string> = {
@@ -26,22 +27,21 @@ interface Held {
 export interface Probation {
   /** Holds a model's unusable replies back for as long as the run has had no usable one. */
   watch(model: Model, name: string): Model;
-  /** Hears of every reply that the run gets, from the journal and the cache too. */
-  hear(request: Request, reply: Reply): void;
+  /** Hears of every reply that the run gets, from the journal and the cache too. It warns of a model that only fails. */
+  hear(name: string, request: Request, reply: Reply): void;
 }
 
 export interface ProbationOptions {
   /** How many calls go out before the first usable reply. */
   batchSize: number;
   discard(name: string, request: Request, reply: Reply): Promise<unknown>;
+  warn(message: string): void;
 }
 
-function hopeless({ name, request, reply }: Held, count: number): RunStopped {
+function diagnosis(name: string, request: Request, reply: Reply): string {
   const failure = failureOf(request, reply) ?? "";
   const text = JSON.stringify(reply.text.slice(0, LONGEST_QUOTE));
-  return new RunStopped(
-    `None of the first ${count} replies could be used. ${name} said ${text} (${failure}). ${ADVICE[failure] ?? ""}`,
-  );
+  return `${name} said ${text} (${failure}). ${ADVICE[failure] ?? ""}`.trim();
 }
 
 function newBatch() {
@@ -57,9 +57,11 @@ function newBatch() {
  * be used, calls go out in batches, and their replies reach neither the journal nor the cache, so that the run can be
  * resumed once the fault is mended. A batch too small to judge by is let through.
  */
-export function createProbation({ batchSize, discard }: ProbationOptions): Probation {
+export function createProbation({ batchSize, discard, warn }: ProbationOptions): Probation {
   const questions = new Set<string>();
   const repairs = new Map<Request, Reply>();
+  const proven = new Set<string>();
+  const failuresOf = new Map<string, number>();
   let isOver = false;
   let failures = 0;
   let pending = 0;
@@ -70,8 +72,16 @@ export function createProbation({ batchSize, discard }: ProbationOptions): Proba
     batch.release();
   }
 
-  function hear(request: Request, reply: Reply): void {
-    if (!isOver && !failureOf(request, reply)) pass();
+  function hear(name: string, request: Request, reply: Reply): void {
+    if (proven.has(name)) return;
+    if (!failureOf(request, reply)) {
+      proven.add(name);
+      pass();
+    } else if (!request.repair || reply.stop !== "end") {
+      const count = (failuresOf.get(name) ?? 0) + 1;
+      failuresOf.set(name, count);
+      if (count === FAILURES_WORTH_TELLING) warn(`One model has only failed. ${diagnosis(name, request, reply)}`);
+    }
   }
 
   /** A model may do as it is told when it is told twice. */
@@ -93,8 +103,9 @@ export function createProbation({ batchSize, discard }: ProbationOptions): Proba
       return;
     }
     pending++;
-    if (await canBeRepaired()) pass();
-    else throw hopeless(batch.held[0], failures);
+    if (await canBeRepaired()) return pass();
+    const [{ name, request, reply }] = batch.held;
+    throw new RunStopped(`None of the first ${failures} replies could be used. ${diagnosis(name, request, reply)}`);
   }
 
   function admits({ caller }: Request): boolean {
@@ -111,7 +122,7 @@ export function createProbation({ batchSize, discard }: ProbationOptions): Proba
       throw error;
     });
     pending--;
-    hear(request, reply);
+    if (!failureOf(request, reply)) pass();
     if (isOver) return reply;
     failures++;
     batch.held.push({ model, name, request, reply, signal });

@@ -94,7 +94,8 @@ export function withRetries(model: Model, lane: Lane, { name, patienceSeconds, w
       // While other calls get through, there is no outage.
       if ((lane.answeredAt ?? -Infinity) >= failingSince) [failingSince, failures] = [performance.now(), 0];
       if (++failures >= FEWEST_ATTEMPTS && performance.now() - failingSince >= patienceMs(outcome)) {
-        throw new RunStopped(`${name} is not answering (${outcome.message}). Check its address and that it is up.`);
+        const advice = outcome.status ? "Try again later." : "Check its address, and that it is running.";
+        throw new RunStopped(`${name} is not answering (${outcome.message}). ${advice}`, { cause: outcome.cause });
       }
       await sleep(backoffMs, null, { signal });
     }

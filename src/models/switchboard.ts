@@ -28,7 +28,7 @@ export interface SwitchboardOptions {
   ownModels?: Record<string, Model>;
   /** What the run had spent before it was resumed. */
   spent?: Outlay;
-  /** Its budget and concurrency take the place of the run's own. */
+  /** Its budget and concurrency take the place of the run's own, and whoever made it counts what was spent. */
   exchange?: Exchange;
   onWarning?(message: string): void;
 }
@@ -62,13 +62,13 @@ export function createSwitchboard(settings: ModelSettings, options: SwitchboardO
   const { journal, signal, hangUp = signal, ownModels, spent, onWarning: warn = () => {} } = options;
   const exchange = options.exchange ?? { ...createExchange(settings), replies: undefined };
   const { budget, concurrency, connect, lanes, connections, replies } = exchange;
-  if (spent) addOutlay(budget.spent, spent);
+  if (spent && !options.exchange) addOutlay(budget.spent, spent);
 
   function discard(model: string, { caller }: Request, reply: Reply): Promise<Reply> {
     const call = { type: "reply", caller: { ...caller, purpose: DISCARDED }, model } as const;
     return journal.once<ReplyEntry>(call, randomUUID(), async () => reply);
   }
-  const probation = createProbation({ batchSize: Math.max(16, concurrency), discard });
+  const probation = createProbation({ batchSize: Math.max(16, concurrency), discard, warn });
 
   return {
     async open(config) {
@@ -107,7 +107,7 @@ export function createSwitchboard(settings: ModelSettings, options: SwitchboardO
       const line = journalled(journal, name, (request) => model(request, signal));
       return async (request) => {
         const reply = await line(request);
-        probation.hear(request, reply);
+        probation.hear(name, request, reply);
         if (shared) share(shared, request, reply);
         return reply;
       };
