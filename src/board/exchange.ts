@@ -32,12 +32,16 @@ function wordsOf(text: string): string {
 
 /**
  * Checks quotations against what their author holds. One that is found stands for the whole fact, so that no cut can
- * turn its sense. Words from the question itself are neither news nor forgery, and are dropped.
+ * turn its sense. Words from `unquotable` texts are true but not for the board, and are dropped.
  */
-export function checkQuotations(quotations: readonly string[], { held }: Holdings, question: string): Quotation[] {
+export function checkQuotations(
+  quotations: readonly string[],
+  { held }: Holdings,
+  unquotable: readonly string[],
+): Quotation[] {
   if (quotations.length === 0) return [];
   const facts = [...held.keys()].map((text) => ({ text, words: wordsOf(text) }));
-  const common = wordsOf(question);
+  const common = wordsOf(unquotable.join(" "));
   return quotations.flatMap((quotation): Quotation[] => {
     const quoted = wordsOf(quotation);
     if (quoted === "") return [];

@@ -11,7 +11,9 @@ import type { Seat, Sitting } from "./sitting.ts";
 function quotationsOf({ settings, question }: Sitting, seat: Seat): Quotation[] | undefined {
   const chosen = seat.turn?.draft?.quotations;
   if (settings.discussion !== "evidence" || (!chosen && seat.unposted.size === 0)) return undefined;
-  const checked = checkQuotations(chosen?.slice(0, settings.maxFacts) ?? [], seat, question.text);
+  // The question is no news, and a raw result is for its caller alone.
+  const unquotable = [question.text, ...seat.observations.flatMap(({ result }) => result ?? [])];
+  const checked = checkQuotations(chosen?.slice(0, settings.maxFacts) ?? [], seat, unquotable);
   const rest = chosen && settings.disclose === "chosen" ? [] : [...seat.unposted];
   const quotations = [...checked, ...rest.map((text) => ({ text, verified: true }))];
   const distinct = [...new Map(quotations.map((quotation) => [quotation.text, quotation])).values()];

@@ -37,8 +37,9 @@ test.each([
     draft: { ...asking(WYE)(id).draft, quotations: board.observations.map(({ result }) => result ?? "") },
   });
   const settings = { rounds: 3, grants: [{ tool: "gauge", publish }] };
-  const { viewOf } = await scripted(yesRows(1), pair, settings, leaks, { tools: { gauge: gaugeWith() } });
+  const { viewOf, summary } = await scripted(yesRows(1), pair, settings, leaks, { tools: { gauge: gaugeWith() } });
   expect(viewOf("bo", 3).testimony.map(({ text }) => text)).toEqual(told);
+  expect(summary.board.quotations.failed).toBe(0);
 });
 
 test("no text on the board opens a tool: only a grant's identity, scope and quota do", async () => {
