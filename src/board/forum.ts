@@ -84,7 +84,6 @@ function totalVariation(before: Belief, after: Belief): number {
 
 function openBoard(sitting: Sitting, gate: Gate, trust: Trust): Board {
   const { settings, question, seats, permits } = sitting;
-  const withdrawals = trust.withdrawals();
   const places = new Map(seats.map(({ agent }, place) => [agent, place]));
   const minutes: Minutes[] = [];
   let largestMove = Infinity;
@@ -112,7 +111,7 @@ function openBoard(sitting: Sitting, gate: Gate, trust: Trust): Board {
         if (before || after) largestMove = Math.max(largestMove, before && after ? totalVariation(before, after) : 1);
         seat.turn = turns.get(seat.agent);
       }
-      minutes.push(await holdRound(sitting, round, gate, withdrawals));
+      minutes.push(await holdRound(sitting, round, gate));
     },
     // Beliefs that stand still may yet move on news that has only just arrived.
     isSettled: () => largestMove <= (settings.settleAt ?? -1) && minutes.at(-1)?.intakes.length === 0,
@@ -145,6 +144,7 @@ export function createForum(
         ({ id }, seat): Seat => ({
           agent: id,
           observations: [],
+          watched: [],
           promised: [],
           shown: [],
           heard: new Map(),
@@ -153,7 +153,7 @@ export function createForum(
       );
       const network = networkOf(settings, members, question.id);
       const permits = permitsFor(question, members, shares, tools, settings);
-      return openBoard({ settings, question, seats, network, permits }, gate, trust);
+      return openBoard({ settings, question, seats, network, permits, withdrawals: trust.withdrawals() }, gate, trust);
     },
     died(agent) {
       if (settings.rounds > 1) trust.forget(agent);

@@ -5,7 +5,6 @@ import { opinionsFor } from "./opinions.ts";
 import { postOf } from "./posting.ts";
 import { runQueries } from "./queries.ts";
 import { type Seat, type Sitting, sentencesOf } from "./sitting.ts";
-import type { Withdrawals } from "./trust.ts";
 
 /** What happened between two rounds. */
 export interface Minutes {
@@ -14,8 +13,13 @@ export interface Minutes {
   intakes: Intake[];
 }
 
-/** Each seat's post, and how much of it the gate admits. A seat that posts nothing is refused nothing. */
-function offerPosts(sitting: Sitting, round: number, gate: Gate): { post?: Post; admission: Admission }[] {
+/** A seat's post, and how much of it the gate admits. A seat that posts nothing is refused nothing. */
+interface Offer {
+  post?: Post;
+  admission: Admission;
+}
+
+function offerPosts(sitting: Sitting, round: number, gate: Gate): Offer[] {
   const posts = sitting.seats.map((seat) => postOf(sitting, seat, round));
   const admissions = gate(posts.filter((post) => post !== undefined));
   let next = 0;
@@ -50,66 +54,75 @@ function intakeOf(
   };
 }
 
-/** Posts pass the gate. Evidence travels first, then tools are queried, and last come opinions. */
-export async function holdRound(
-  sitting: Sitting,
-  round: number,
-  gate: Gate,
-  withdrawals: Withdrawals,
-): Promise<Minutes> {
-  const { settings, seats, network } = sitting;
-  const isEvidenceFirst = settings.discussion === "evidence";
-  const offers = offerPosts(sitting, round, gate);
-  const exhibit = (seat: number, text: string): Exhibit => ({
-    seat,
-    testimony: { kind: seats[seat].held.get(text) ?? "evidence", text, author: seats[seat].agent, round },
+function exhibitOf({ seats }: Sitting, seat: number, text: string, round: number): Exhibit {
+  const { held, agent: author } = seats[seat];
+  return { seat, testimony: { kind: held.get(text) ?? "evidence", text, author, round } };
+}
+
+/** Returns, for each seat, the facts that were new to it. */
+function shareEvidence(sitting: Sitting, offers: readonly Offer[], round: number): Testimony[][] {
+  const exhibits = offers.flatMap(({ post, admission }, seat) => {
+    const verified = admission ? (post?.quotations?.filter(({ verified }) => verified) ?? []) : [];
+    return verified.map(({ text }) => exhibitOf(sitting, seat, text, round));
   });
+  return spread(sitting, exhibits);
+}
 
-  const quoted = offers.flatMap(({ post, admission }, seat) =>
-    admission && post?.quotations
-      ? post.quotations.flatMap(({ text, verified }) => (verified ? exhibit(seat, text) : []))
-      : [],
-  );
-  const facts = spread(sitting, quoted);
-
+/** Settles which opinions each seat may read. A reader still watches the authors that it no longer accepts. */
+function promiseOpinions({ settings, seats, network, withdrawals }: Sitting, offers: readonly Offer[]): void {
   const opinions = offers.map(({ post, admission }) =>
     admission === true && post?.belief ? { ...post, quotations: undefined } : undefined,
   );
-  const watched = seats.map((seat, reader) => {
-    const posts = opinionsFor(reader, opinions, network, settings.maxPosts);
+  seats.forEach((seat, reader) => {
     const withdrawn = withdrawals.get(seat.agent);
-    seat.promised = withdrawn ? posts.filter(({ author }) => !withdrawn.has(author)) : posts;
-    return posts;
+    seat.watched = opinionsFor(reader, opinions, network, settings.maxPosts);
+    seat.promised = withdrawn ? seat.watched.filter(({ author }) => !withdrawn.has(author)) : seat.watched;
   });
+}
 
+/** Returns the audit trail and, for each seat, its own raw results and the summaries that were new to it. */
+async function useTools(sitting: Sitting, offers: readonly Offer[], round: number) {
+  const { settings, seats } = sitting;
   const answered = await runQueries(sitting, round);
   const results = seats.map((): string[] => []);
-  const published: Exhibit[] = [];
+  const exhibits: Exhibit[] = [];
   for (const { seat, record } of answered) {
     observe(seats[seat], record);
     if (record.result !== undefined) results[seat].push(record.result);
-    if (record.summary && isEvidenceFirst && offers[seat].admission) published.push(exhibit(seat, record.summary));
+    const isPublished = settings.discussion === "evidence" && offers[seat].admission;
+    if (isPublished && record.summary) exhibits.push(exhibitOf(sitting, seat, record.summary, round));
   }
-  const summaries = spread(sitting, published);
+  return { queries: answered.map(({ record }) => record), results, summaries: spread(sitting, exhibits) };
+}
 
-  const intakes = seats.flatMap((seat, reader) => {
-    const news = [...facts[reader], ...summaries[reader]];
-    const intake = intakeOf(sitting, seat, news, results[reader]);
+/** Shows a seat the opinions promised to it, unless they are held back, and notes whom it has heard. */
+function show({ withdrawals }: Sitting, seat: Seat, news: readonly Testimony[], isHeldBack: boolean): void {
+  const { agent, heard } = seat;
+  seat.shown.push(isHeldBack ? [] : seat.promised);
+  for (const { author, belief } of isHeldBack ? [] : seat.watched) {
+    heard.set(author, { belief, passed: !withdrawals.get(agent)?.has(author) || heard.get(author)?.passed === true });
+  }
+  for (const { author } of news) heard.set(author, { belief: heard.get(author)?.belief, passed: true });
+}
+
+function recordOf({ post, admission }: Offer): PostRecord[] {
+  if (!post || (admission === true && !post.quotations && !post.argument && !post.links)) return [];
+  const { belief: _, ...said } = post;
+  return [{ ...said, admission: admission === true ? undefined : admission }];
+}
+
+/** Posts pass the gate. Evidence travels first, then tools are queried, and last come opinions. */
+export async function holdRound(sitting: Sitting, round: number, gate: Gate): Promise<Minutes> {
+  const offers = offerPosts(sitting, round, gate);
+  const facts = shareEvidence(sitting, offers, round);
+  promiseOpinions(sitting, offers);
+  const { queries, results, summaries } = await useTools(sitting, offers, round);
+  const intakes = sitting.seats.flatMap((seat, place) => {
+    const news = [...facts[place], ...summaries[place]];
+    const intake = intakeOf(sitting, seat, news, results[place]);
     // An agent weighs what is new for itself, before it learns what the others make of it.
-    const isWeighing = isEvidenceFirst && intake !== undefined;
-    seat.shown.push(isWeighing ? [] : seat.promised);
-    for (const { author, belief } of isWeighing ? [] : watched[reader]) {
-      const passed = !withdrawals.get(seat.agent)?.has(author) || seat.heard.get(author)?.passed === true;
-      seat.heard.set(author, { belief, passed });
-    }
-    for (const { author } of news) seat.heard.set(author, { belief: seat.heard.get(author)?.belief, passed: true });
+    show(sitting, seat, news, sitting.settings.discussion === "evidence" && intake !== undefined);
     return intake ?? [];
   });
-
-  const posts = offers.flatMap(({ post, admission }): PostRecord[] => {
-    if (!post || (admission === true && !post.quotations && !post.argument && !post.links)) return [];
-    const { belief: _, ...said } = post;
-    return [{ ...said, admission: admission === true ? undefined : admission }];
-  });
-  return { posts, queries: answered.map(({ record }) => record), intakes };
+  return { posts: offers.flatMap(recordOf), queries, intakes };
 }

@@ -4,7 +4,7 @@ import type { Permit } from "./desk.ts";
 import type { Holdings } from "./exchange.ts";
 import type { Network } from "./promises.ts";
 import type { BoardSettings } from "./settings.ts";
-import type { Heard } from "./trust.ts";
+import type { Heard, Withdrawals } from "./trust.ts";
 
 /** One agent's place at one question's board. */
 export interface Seat extends Holdings {
@@ -12,7 +12,9 @@ export interface Seat extends Holdings {
   /** Its latest turn. */
   turn?: Contribution;
   observations: readonly Observation[];
-  /** The opinions of the latest round that are promised to it, and that it accepts. */
+  /** The opinions of the latest round that its bindings bring it. */
+  watched: readonly Post[];
+  /** Those of them whose authors it still trusts. */
   promised: readonly Post[];
   /** The opinions that it was shown, in every round. */
   shown: (readonly Post[])[];
@@ -27,6 +29,8 @@ export interface Sitting {
   seats: readonly Seat[];
   network: Network;
   permits: readonly Permit[];
+  /** As they were when the board was opened. */
+  withdrawals: Withdrawals;
 }
 
 /** Every sentence that an agent has, raw results included. */
