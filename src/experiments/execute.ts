@@ -1,5 +1,5 @@
-import { once, setMaxListeners } from "node:events";
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setMaxListeners } from "node:events";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { RunStopped, UserError } from "../base/errors.ts";
 import type { LedgerEvent } from "../engine/events.ts";
 import { createFolder, filesOf, writeJson } from "../engine/folder.ts";
@@ -14,6 +14,7 @@ import { readerFor } from "../report/section.ts";
 import { createMeter, type Spending } from "../report/spending.ts";
 import { findingsSection, type Summary } from "../report/summary.ts";
 import { assemble, type Extensions } from "./assemble.ts";
+import { createBrakes } from "./brakes.ts";
 import { writeEvolvedSwarm } from "./evolved-swarm.ts";
 import { holdNewCalls } from "./hold.ts";
 import { namesOfParts } from "./own-parts.ts";
@@ -53,8 +54,6 @@ export class LostReply extends UserError {}
 
 /** Recorded and simulated agents never wait, so the loop pauses this often to let signals and timers through. */
 const BREATH_MS = 50;
-/** How long a run that has stopped waits for its calls in flight, which are paid for either way. */
-const PATIENCE_MS = { interrupted: 10_000, otherwise: 120_000 };
 
 /** `signal` lets no more calls start, and `hangUp` cuts off those in flight. */
 export function connect(
@@ -79,9 +78,8 @@ export function connect(
 export async function play(prepared: Prepared, dir: string, options: ExecuteOptions, mode: Mode): Promise<Played> {
   const { manifest, rows } = prepared;
   const files = filesOf(dir);
-  const [stopping, hangingUp] = [new AbortController(), new AbortController()];
-  const [signal, hangUp] = [stopping.signal, hangingUp.signal];
-  const interrupt = (): void => stopping.abort(new RunStopped("Interrupted.", { cause: options.signal?.reason }));
+  const brakes = createBrakes(options.signal);
+  const { signal, hangUp } = brakes;
 
   const meter = createMeter();
   const findings = readerFor(findingsSection(manifest));
@@ -114,34 +112,32 @@ export async function play(prepared: Prepared, dir: string, options: ExecuteOpti
     }
   }
 
-  async function letCallsLand(): Promise<void> {
-    stopping.abort();
-    hold.refuse(signal.reason);
-    const patienceMs = options.signal?.aborted ? PATIENCE_MS.interrupted : PATIENCE_MS.otherwise;
-    await Promise.race([journal.landed(), sleep(patienceMs, undefined, { signal: hangUp })]);
-  }
-
   try {
     if (mode === "live" && ledger.isCaughtUp()) hold.release();
     const muster = await connect(prepared, options, { journal: hold.journal, signal, hangUp, spent: meter.read() });
-    const stopped = once(signal, "abort").then(() => Promise.reject(signal.reason));
-    options.signal?.addEventListener("abort", interrupt, { signal: hangUp });
-    if (options.signal?.aborted) interrupt();
-    const ending = await Promise.race([follow(muster), stopped]).then(
-      (swarm) => ({ swarm }),
-      (error) => ({ error }),
-    );
-    await letCallsLand();
+    const ending = await brakes
+      .watch(() => follow(muster))
+      .then(
+        (swarm) => ({ swarm }),
+        (error) => ({ error }),
+      );
+    hold.refuse(new RunStopped("The run has stopped."));
+    await brakes.letCallsLand(journal);
     const summary = ledger.isCaughtUp()
       ? { ...findings.finish(), ...meter.read(), ledgerHead: ledger.head() }
       : undefined;
     return { ...ending, summary, events: ledger.length() };
   } finally {
-    stopping.abort();
-    hangingUp.abort();
+    brakes.halt();
     ledger.close();
     journal.close();
   }
+}
+
+/** The summary comes last: once it says that the run has finished, a resume writes nothing more. */
+function writeResults(dir: string, { manifest }: Prepared, summary: Summary): void {
+  writeEvolvedSwarm(dir, manifest, summary);
+  writeJson(filesOf(dir).summary, summary);
 }
 
 /** Takes the run in a folder to its end, from wherever it stands. */
@@ -158,8 +154,7 @@ export async function carryOn(
       throw error;
     });
     try {
-      if (summary) writeJson(filesOf(dir).summary, summary);
-      if (summary) writeEvolvedSwarm(dir, prepared.manifest, summary);
+      if (summary) writeResults(dir, prepared, summary);
     } catch (failure) {
       throw resumable(error ?? failure, dir, summary);
     }

@@ -4,7 +4,7 @@ import { filesOf } from "../engine/folder.ts";
 import type { Summary } from "../report/summary.ts";
 
 /** Undefined where it is missing or damaged. It can always be made again. */
-export function readSummary(dir: string): Summary | undefined {
+export function readSummary<Figures = Summary>(dir: string): Figures | undefined {
   try {
     return JSON.parse(readFileSync(filesOf(dir).summary, "utf8"));
   } catch {

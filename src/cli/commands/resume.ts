@@ -10,7 +10,7 @@ export function resumeCommand(program: Command): void {
   const command = program
     .command("resume")
     .description("go on with a run that was stopped")
-    .argument("<dir>", "a run folder")
+    .argument("<dir>", "the folder of a run, a comparison or a sweep")
     .option("--budget <usd>", "the most to spend, counting what is spent", numeric)
     .option("--concurrency <c>", "calls in flight to each provider", numeric)
     .option("--set <key=value>", "change how calls are made, such as maxCalls", repeatable)
@@ -19,15 +19,22 @@ export function resumeCommand(program: Command): void {
     .option("--json", "print the results as JSON");
   withExamples(command, "credence resume runs/first --budget 20");
   command.action(async (dir: string, flags: ResumeFlags) => {
-    const { resume } = await import("../../experiments/resume.ts");
     const { merged, parseAssignment } = await import("../../experiments/swarm-file.ts");
+    const { budget, concurrency, set = [], fromCopy, allowMcp } = flags;
+    const settings = set.map(parseAssignment).reduce(merged, { budget, concurrency });
+    const options = { settings, fromCopy, own: { allowMcp } };
+    const { isStudy } = await import("../../report/study/plan.ts");
+    if (isStudy(dir)) {
+      const { resumeStudy } = await import("../../experiments/study/study.ts");
+      const { showStudy } = await import("../study/show.ts");
+      return showStudy((watchers) => resumeStudy(dir, { ...options, ...watchers }), flags);
+    }
+    const { resume } = await import("../../experiments/resume.ts");
     const { withInterrupt } = await import("../interrupt.ts");
     const { withProgress } = await import("../progress.ts");
     const { printRun } = await import("../closing.ts");
-    const { budget, concurrency, set = [], fromCopy, allowMcp } = flags;
-    const settings = set.map(parseAssignment).reduce(merged, { budget, concurrency });
     const result = await withInterrupt((signal) =>
-      withProgress((onEvent) => resume(dir, { settings, fromCopy, own: { allowMcp }, signal, onEvent })),
+      withProgress((onEvent, onWarning) => resume(dir, { ...options, signal, onEvent, onWarning })),
     );
     printRun(result, flags);
   });

@@ -1,4 +1,7 @@
 import type { Command } from "commander";
+import { UserError } from "../../base/errors.ts";
+import type { Check } from "../../experiments/verify/check.ts";
+import type { StudyVerification } from "../../experiments/verify/study.ts";
 import type { Verification } from "../../experiments/verify/verify.ts";
 import { withExamples } from "../flags.ts";
 import { counted, plain, wrapped } from "../text.ts";
@@ -12,28 +15,46 @@ function verdictOf({ firstDifference, events, checks }: Verification): string {
   return `Partly verified: the chains and grades of ${counted(events, "event")} hold. ${checks.replay.detail}`;
 }
 
-function textOf(verification: Verification): string {
-  const lines = Object.entries(verification.checks).map(([name, { status, detail }]) => {
-    const pieces = plain(detail).match(/\S.{0,60}(?= |$)|\S+/g) ?? [];
-    return `${name.padEnd(10)} ${MARKS[status].padEnd(7)} ${pieces.join(`\n${INDENT}`)}`;
-  });
-  return [lines.join("\n"), `ledgerHead ${plain(verification.ledgerHead)}`, wrapped(verdictOf(verification))].join(
-    "\n\n",
-  );
+function lineOf(name: string, { status, detail }: Check): string {
+  const pieces = plain(detail).match(/\S.{0,60}(?= |$)|\S+/g) ?? [];
+  return `${name.padEnd(10)} ${MARKS[status].padEnd(7)} ${pieces.join(`\n${INDENT}`)}`;
+}
+
+function runText(verification: Verification): string {
+  const lines = Object.entries(verification.checks).map(([name, check]) => lineOf(name, check));
+  const head = `ledgerHead ${plain(verification.ledgerHead)}`;
+  return [lines.join("\n"), head, wrapped(verdictOf(verification))].join("\n\n");
+}
+
+function studyText({ ok, runs, summary }: StudyVerification): string {
+  const lines = runs.map((run) => wrapped(`${run.dir}: ${verdictOf(run)}`));
+  const isWhole = runs.every(({ checks }) => checks.replay.status === "passed");
+  const verdict = ok ? `${isWhole ? "Verified" : "Partly verified"}: ${counted(runs.length, "run")}.` : "Not verified.";
+  return [lines.join("\n"), lineOf("summary", summary), verdict].join("\n\n");
+}
+
+async function verified(dir: string, head?: string): Promise<{ result: { ok: boolean }; text: string }> {
+  const { isStudy } = await import("../../report/study/plan.ts");
+  if (!isStudy(dir)) {
+    const result = await (await import("../../experiments/verify/verify.ts")).verify(dir, { head });
+    return { result, text: runText(result) };
+  }
+  if (head) throw new UserError(`${dir} holds several runs, each with its own head. Give --head one run's folder.`);
+  const result = await (await import("../../experiments/verify/study.ts")).verifyStudy(dir);
+  return { result, text: studyText(result) };
 }
 
 export function verifyCommand(program: Command): void {
   const command = program
     .command("verify")
     .description("check that a run follows from its journal, with no model")
-    .argument("<dir>", "a run folder")
+    .argument("<dir>", "the folder of a run, a comparison or a sweep")
     .option("--head <hash>", "a published ledgerHead that the ledger must have")
     .option("--json", "print the checks as JSON");
   withExamples(command, "credence verify runs/first");
   command.action(async (dir: string, { head, json }: { head?: string; json?: boolean }) => {
-    const { verify } = await import("../../experiments/verify/verify.ts");
-    const verification = await verify(dir, { head });
-    console.log(json ? JSON.stringify(verification, null, 2) : textOf(verification));
-    if (!verification.ok) process.exitCode = 1;
+    const { result, text } = await verified(dir, head);
+    console.log(json ? JSON.stringify(result, null, 2) : text);
+    if (!result.ok) process.exitCode = 1;
   });
 }

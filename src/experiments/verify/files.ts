@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { messageOf } from "../../base/errors.ts";
 import { isSealed, logLines, objectIn } from "../../base/log-file.ts";
-import { filesOf, type Manifest, METHOD_VERSION, manifestHash } from "../../engine/folder.ts";
+import { type Manifest, METHOD_VERSION, manifestHash } from "../../engine/folder.ts";
 import { taskHash } from "../../engine/phases.ts";
 import type { JournalEntry } from "../../models/journal.ts";
 import type { Summary } from "../../report/summary.ts";
@@ -45,16 +45,21 @@ export function checkJournal(path: string): Check {
 }
 
 /** Another method may sum a run up otherwise, in all but these. */
-function lastingPart({ ledgerHead, questions, calls, failedCalls, costUsd, collective }: Summary): object {
+export function lastingPart({ ledgerHead, questions, calls, failedCalls, costUsd, collective }: Summary): object {
   const { logLoss, brier, ece, accuracy } = collective ?? {};
   return { ledgerHead, questions, calls, failedCalls, costUsd, collective: { logLoss, brier, ece, accuracy } };
 }
 
-export function checkSummary(dir: string, right: Summary, isSameMethod: boolean): Check {
-  const saved = readSummary(dir);
-  if (!saved) return failed(`${filesOf(dir).summary} is missing or damaged. A resume writes it again.`);
-  const part = isSameMethod ? (summary: Summary): object => summary : lastingPart;
-  const change = difference(part(saved), part(JSON.parse(JSON.stringify(right))), ROUNDING);
+/** `part` picks what is compared. */
+export function checkSummary<Figures extends object>(
+  dir: string,
+  right: Figures,
+  part?: (all: Figures) => object,
+): Check {
+  const saved = readSummary<Figures>(dir);
+  if (!saved) return failed("summary.json is missing or damaged. A resume writes it again.");
+  const [theirs, ours] = [saved, JSON.parse(JSON.stringify(right))].map((all) => part?.(all) ?? all);
+  const change = difference(theirs, ours, ROUNDING);
   if (change) return failed(`In summary.json, ${change}.`);
-  return passed(`${isSameMethod ? "Every figure" : "Each main figure"} follows from the ledger and the journal.`);
+  return passed(`${part ? "Each main figure" : "Every figure"} follows from the ledger and the journal.`);
 }

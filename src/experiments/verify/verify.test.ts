@@ -1,15 +1,19 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { range } from "../../base/numbers.ts";
 import { pick, randomStream } from "../../base/random.ts";
 import { logLoss } from "../../belief/scores.ts";
 import { commitmentsOf } from "../../report/commitments.ts";
+import { cellsOf } from "../../report/study/plan.ts";
 import { ledgerOf, tempDir, toJsonLines } from "../../testing/files.ts";
 import { contentsOf, copyOf, editJson, editText, reseal } from "../../testing/folders.ts";
 import { credence, runIn, sampleRows } from "../../testing/runs.ts";
 import { scriptedModel } from "../../testing/scripted-model.ts";
+import { modelServer } from "../../testing/server.ts";
 import { report } from "../report.ts";
+import { compare } from "../study/study.ts";
+import { verifyStudy } from "./study.ts";
 import { verify } from "./verify.ts";
 
 const settings = { models: ["mine"], elicit: "stated", agents: 3, lag: 3, selection: { step: 0.5, grace: 2 } };
@@ -209,4 +213,32 @@ test("commitments hold every agent's chain, and no belief, prior or question", a
   expect(new Set(commitments.agents.map(({ head }) => head)).size).toBe(3 + births);
   expect(commitments.agents.filter(({ start }) => start)).toHaveLength(births);
   expect(JSON.stringify(commitments)).not.toMatch(/\d\.\d| |amber/);
+});
+
+test("a comparison is verified run by run, and so is its summary", async () => {
+  const arms = ["mean", "vote"].map((pool) => ({ name: pool, settings: { pool } }));
+  const { dir } = await compare({
+    task: sampleRows(8),
+    settings: { models: ["sim:noisy"] },
+    arms,
+    seeds: 1,
+    out: tempDir(),
+  });
+  expect(await credence(["verify", dir])).toMatchObject({ code: 0, stdout: expect.stringMatching(/Verified: 2 runs/) });
+  editJson(dir, "summary.json", (summary) => Object.assign(summary.arms[1].collective, { logLoss: 0 }));
+  expect((await verifyStudy(dir)).summary.detail).toMatch(/arms.1.collective.logLoss is 0/);
+  editJson(cellsOf(dir)[1], "ledger.jsonl", (entries) => entries.pop());
+  expect((await verifyStudy(dir)).runs.map(({ ok }) => ok)).toEqual([true, false]);
+});
+
+test("the live models of an inner swarm are not needed either", async () => {
+  const server = await modelServer();
+  const inner = join(
+    tempDir({ "inner.yaml": JSON.stringify({ models: ["openai:test-model"], agents: 2 }) }),
+    "inner.yaml",
+  );
+  vi.stubEnv("OPENAI_BASE_URL", server.openai.baseUrl);
+  const { dir } = await runIn(sampleRows(2), { models: [`swarm:${inner}`], agents: 2 }).finally(vi.unstubAllEnvs);
+  rmSync(inner);
+  expect((await verify(dir)).checks.replay.status).toBe("passed");
 });

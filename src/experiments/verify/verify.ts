@@ -12,7 +12,7 @@ import { replay } from "../replay.ts";
 import { report } from "../report.ts";
 import { type Audit, auditLedger } from "./audit.ts";
 import { type Check, difference, eventName, failed, passed, skipped } from "./check.ts";
-import { checkJournal, checkManifest, checkSource, checkSummary } from "./files.ts";
+import { checkJournal, checkManifest, checkSource, checkSummary, lastingPart } from "./files.ts";
 
 export interface VerifyOptions {
   /** A `ledgerHead` that was published. Without one, a folder can only be checked against itself. */
@@ -75,7 +75,7 @@ export async function verify(dir: string, { head, own }: VerifyOptions = {}): Pr
 
   const isSound = [journal, replayed, ...Object.values(audit.checks)].every(({ status }) => status !== "failed");
   const summary = isSound
-    ? checkSummary(dir, played?.summary ?? (await report(dir)).summary, isSameMethod)
+    ? checkSummary(dir, played?.summary ?? (await report(dir)).summary, isSameMethod ? undefined : lastingPart)
     : skipped("It rests on the checks above.");
 
   const checks = {
