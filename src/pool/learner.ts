@@ -3,21 +3,7 @@ import { entryOf } from "../base/collections.ts";
 import { type Belief, softmax } from "../belief/belief.ts";
 import type { Features } from "./features.ts";
 import { createGaussian, type Weight } from "./gaussian.ts";
-
-/** What a learner expects before it has seen an answer. */
-export interface Temperament {
-  /** The weight of the swarm's mean log-belief. */
-  sharpness: number;
-  /** The mean and variance of each agent's own weight, on top of that. */
-  agentWeight: number;
-  agentVariance: number;
-  /** The share of its parent's weights that a child starts with. */
-  inheritance: number;
-  /** The share of questions on which the agents' beliefs say nothing. */
-  lapseRate: number;
-  /** Process noise: see `createGaussian`. */
-  drift: number;
-}
+import type { Temperament } from "./temperaments.ts";
 
 /** A weight, and how far it departs from that on each topic. Departures are independent Gaussians. */
 interface Term {
@@ -36,9 +22,8 @@ export interface Learner {
   died(agent: string): void;
 }
 
-/** Prior variances of the weights on the swarm's rows, and on an agent's second row. */
+/** Prior variances of the weights on the swarm's rows. */
 const SWARM_VARIANCES = [0.1, 0.3, 0.3];
-const BEND_VARIANCE = 0.025;
 /** A departure's prior variance, as a share of its weight's. */
 const TOPIC_SHARE = 0.2;
 /** The prior lapse rate counts as this many answers. */
@@ -70,7 +55,7 @@ function gradientOf({ values, optionCount }: Features, logits: readonly number[]
 }
 
 export function createLearner(temperament: Temperament): Learner {
-  const { sharpness, agentWeight, agentVariance, inheritance, drift } = temperament;
+  const { sharpness, agentWeight, agentVariance, bendVariance, inheritance, drift } = temperament;
   const gaussian = createGaussian(drift);
   const newTerm = (mean: number, variance: number, departures: number[] = []): Term => ({
     weight: gaussian.add(mean, variance),
@@ -79,7 +64,7 @@ export function createLearner(temperament: Temperament): Learner {
   });
   const swarmTerms = SWARM_VARIANCES.map((variance, row) => newTerm(row === 0 ? sharpness : 0, variance));
   const agentTerms = new Map<string, Term[]>();
-  const newcomer = (): Term[] => [newTerm(agentWeight, agentVariance), newTerm(0, BEND_VARIANCE)];
+  const newcomer = (): Term[] => [newTerm(agentWeight, agentVariance), newTerm(0, bendVariance)];
   let { lapseRate } = temperament;
   let answers = LAPSE_EVIDENCE;
 

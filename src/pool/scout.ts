@@ -1,8 +1,8 @@
 import { sum } from "../base/numbers.ts";
 import type { Belief } from "../belief/belief.ts";
 import { featuresOf, type Testimony } from "./features.ts";
-import { wary } from "./learned.ts";
 import { createLearner, type Learner } from "./learner.ts";
+import { wary } from "./temperaments.ts";
 
 /** Agents are asked in steps, to 1, 2, 3, 4, 6, 9, 13... beliefs, so that a question waits on few calls in a row. */
 export function stepAfter(heard: number): number {
