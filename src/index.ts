@@ -2,11 +2,13 @@ export type { Agent, Identity } from "./agents/agent.ts";
 export type { Respondent, Turn, View } from "./agents/respondent.ts";
 export { RunStopped, UserError } from "./base/errors.ts";
 export type { Belief } from "./belief/belief.ts";
+export type { Profile } from "./belief/profile.ts";
 export type { Score } from "./belief/scores.ts";
 export type { Draft, Post, Reading } from "./board/board.ts";
 export { defineTool, type Tool } from "./board/tools.ts";
 export type { LedgerEvent } from "./engine/events.ts";
 export type { SwarmSettings } from "./engine/settings.ts";
+export { type AskOptions, type AskResult, ask, type Prediction } from "./experiments/ask.ts";
 export { dryRun, type Estimate } from "./experiments/dry-run.ts";
 export { loadEnvFile } from "./experiments/env-file.ts";
 export type { RunResult } from "./experiments/execute.ts";
@@ -35,9 +37,10 @@ export {
   type Terms,
 } from "./governance/lever.ts";
 export type { Model, Reply, Request } from "./models/model.ts";
-export type { Pool, Voice } from "./pool/pool.ts";
+export type { Asker, Forecast, Pool, Voice } from "./pool/pool.ts";
 export { type Commitments, commitmentsOf } from "./report/commitments.ts";
-export { exportRun } from "./report/export.ts";
+export { type ExportOptions, exportRun } from "./report/export.ts";
+export type { Interval } from "./report/intervals.ts";
 export type { StudySummary } from "./report/study/summary.ts";
 export type { Summary } from "./report/summary.ts";
 export type { TaskRow } from "./tasks/task.ts";

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { RunStopped, UserError } from "../base/errors.ts";
+import { askCommand } from "./commands/ask.ts";
 import { compareCommand, sweepCommand } from "./commands/compare.ts";
 import { exportCommand } from "./commands/export.ts";
 import { initCommand } from "./commands/init.ts";
@@ -21,6 +22,7 @@ const commands = [
   verifyCommand,
   reportCommand,
   exportCommand,
+  askCommand,
   tasksCommand,
 ];
 
