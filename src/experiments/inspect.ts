@@ -16,5 +16,6 @@ export async function inspectTask(source: TaskSource, options: InspectOptions = 
   const settings = readSettings(options.swarm, options.settings);
   const task = await loadTask(source, settings);
   const asked = settings.limit === undefined ? undefined : new Set(selectRows(task.rows, settings));
-  return { files: [], warnings: [], ...task, rows: task.rows.filter((row) => asked?.has(row) ?? true) };
+  const rows: ReadTask["rows"] = task.rows.filter((row) => asked?.has(row) ?? true);
+  return { files: [], warnings: [], ...task, rows: rows.map(({ listedOptions: _, ...row }) => row) };
 }

@@ -9,8 +9,10 @@ export type AnswerFormat = Exclude<ReadingSettings["answerFormat"], "auto" | und
 /** An answer as a file gives it. */
 export interface Given {
   text: string;
-  /** What the row itself shows it to be: a number in the native format is an index from 0. */
+  /** What the row itself shows it to be: a number in the native format is an index from 0, and yes or no is text. */
   format?: AnswerFormat;
+  /** What a published layout makes it, unless the file shows otherwise. */
+  convention?: AnswerFormat;
   /** The key of its field's name. */
   field: string;
   sheet: Pick<Sheet, "path" | "container">;
@@ -50,10 +52,10 @@ export function letterIn(text: string): { letter: string; rest: string } | undef
 function byText(text: string, { texts }: Listing): number {
   const exact = texts.indexOf(text);
   if (exact >= 0) return exact;
-  const isYesOrNo = texts.length === 2 && texts.every((option) => /^(yes|no|true|false)$/i.test(option));
+  const isYesOrNo = texts.every((option) => /^(yes|no|true|false|)$/i.test(option));
   const spelling = isYesOrNo ? truthOf : canonicalAnswer;
   const wanted = spelling(text);
-  const alike = texts.filter((option) => spelling(option) === wanted);
+  const alike = texts.filter((option) => option !== "" && spelling(option) === wanted);
   return new Set(alike).size === 1 ? texts.indexOf(alike[0]) : -1;
 }
 
@@ -101,6 +103,10 @@ function formatOf(claims: readonly Claim[], flag: string): AnswerFormat {
     return { format, options, fits: options.filter(Boolean).length };
   });
   const [best, ...rivals] = readings.sort((a, b) => b.fits - a.fits);
+  const conventional = readings.find(
+    ({ format, fits }) => format === claims[0].given.convention && fits === claims.length,
+  );
+  if (conventional) return conventional.format;
   for (const rival of rivals) {
     const clash = rival.options.findIndex((option, row) => option && best.options[row] && option !== best.options[row]);
     const losses = rival.options.filter((option, row) => option && !best.options[row]).length;
@@ -145,7 +151,7 @@ export function answerKeyOf(
     format: usual,
     optionOf(claim) {
       const { given, listing } = claim;
-      const format = chosen ?? given.format ?? usual ?? "text";
+      const format = given.format === "text" ? "text" : (chosen ?? given.format ?? usual ?? "text");
       // People mix letters and texts in a column. A stray number could be read in three ways, so it is not read.
       const mayVary = !chosen && !given.format && !isNumeral(given.text);
       const option =

@@ -1,5 +1,4 @@
-import type { Given } from "./answer-key.ts";
-import { letterIn } from "./answer-key.ts";
+import { type Given, letterIn } from "./answer-key.ts";
 import { type separatorOf, unpacked } from "./cells.ts";
 import type { Layout } from "./layout.ts";
 import { keyOf, NAMES, OUTCOMES } from "./names.ts";
@@ -68,9 +67,12 @@ export function givenIn({ sheet, at, fields, layout }: Omit<Source, "separator">
   const field = keyOf(name);
   if (text === "" || (text === "-1" && field === "label")) return undefined;
   const isNative =
-    field === "answer" && isNumber(values[0]) && layout.options.every((other) => keyOf(other) === "options");
+    field === "answer" &&
+    isNumber(values[0]) &&
+    layout.options.every((other) => keyOf(other) === "options" && Array.isArray(fields[other]));
   const isOutcome = OUTCOMES.includes(field) && /^[01](\.0+)?$/.test(text);
-  return { text, format: isNative ? "from0" : isOutcome ? "text" : undefined, field, sheet, at };
+  const format = isNative ? "from0" : isOutcome ? "text" : undefined;
+  return { text, format, convention: layout.convention, field, sheet, at };
 }
 
 function wrongOptions({ fields, layout }: Source): string[] | Broken {
@@ -95,6 +97,8 @@ function listingOf(source: Source, question: string, given?: Given): Listing | B
     const [value, marks] = [fields[options[0]], unpacked(fields[scores[0]])];
     const list = unpacked(value);
     if (Array.isArray(list) && Array.isArray(marks) && marks.length > 0) return scored(list, marks);
+    if (isFields(list) && /(scores|targets)$/.test(keyOf(options[0])) && !list.choices)
+      return scored(Object.keys(list), Object.values(list));
     return optionsIn(list, () => source.separator(options[0]));
   }
   if (wrong.length === 0) return undefined;
@@ -132,8 +136,11 @@ export function draftOf(source: Source): Draft | Broken {
   if (inText?.question) {
     const isNamed = given
       ? letterIn(given.text)?.rest === "" || inText.listing.texts.includes(given.text)
-      : inText.listing.texts.length > 2;
-    if (inText.isAnnounced || isNamed) ({ question, listing } = inText);
+      : /\n *\(?A[).:] /.test(question);
+    if (inText.isAnnounced || isNamed) {
+      ({ question, listing } = inText);
+      if (given) given.format = undefined;
+    }
   }
   const evidence = evidenceOf(source);
   if (evidence instanceof Broken) return evidence;

@@ -5,7 +5,7 @@ import type { FieldNames } from "../settings.ts";
 import { separatorOf } from "./cells.ts";
 import { type Draft, draftOf, type Source } from "./draft.ts";
 import { flattened, type Layout, layoutOf, type Role } from "./layout.ts";
-import { keyOf } from "./names.ts";
+import { keyOf, NAMES } from "./names.ts";
 import { Broken, isBlank, quoted, type Sheet } from "./sheet.ts";
 
 /** A file on its way to rows. */
@@ -41,7 +41,7 @@ export function sourcesOf(sheet: Sheet, named: FieldNames): Pick<Drafted, "broke
       sources.push({ sheet, at: entry.at, fields, layout, separator });
     }
   }
-  const roles = Object.keys(layoutOf([], {})) as (Role | "unused")[];
+  const roles = [...(Object.keys(NAMES) as Role[]), "unused" as const];
   const namesFor = (role: Role | "unused"): string[] => [
     ...new Set([...layouts.values()].flatMap((layout) => layout[role])),
   ];

@@ -1,5 +1,5 @@
 import type { FieldNames } from "../settings.ts";
-import { keyOf, NAMES, OPTION_COLUMN, WRONG_COLUMN } from "./names.ts";
+import { conventionOf, keyOf, NAMES, OPTION_COLUMN, WRONG_COLUMN } from "./names.ts";
 import { type Fields, isFields } from "./sheet.ts";
 
 export type Role = keyof typeof NAMES;
@@ -8,10 +8,10 @@ export type Role = keyof typeof NAMES;
 export type Layout = Record<Role, string[]> & {
   /** What an answer may call each option, where each has a column. */
   labels?: string[];
+  /** How the published set with these fields counts its options. */
+  convention?: "from0" | "from1";
   unused: string[];
 };
-
-const PLURAL: readonly Role[] = ["context"];
 
 /** Lifts the parts of a nested question, as in ARC, and the values that the user names by a dotted path. */
 export function flattened(fields: Fields, paths: readonly string[]): Fields {
@@ -51,7 +51,10 @@ function optionColumns(names: readonly string[]): { name: string; label: string 
 
 /** Gives each part to the field that the user named for it, or else to the field with the likeliest name. */
 export function layoutOf(names: readonly string[], named: FieldNames): Layout {
-  const free = new Map(names.map((name) => [keyOf(name) || name, name]));
+  // Of `id` and `_id`, the plainer one counts.
+  const free = new Map<string, string>();
+  for (const name of names)
+    if (!free.has(keyOf(name) || name) || keyOf(name) === name) free.set(keyOf(name) || name, name);
   const take = (key: string): string[] => {
     const name = free.get(key);
     return name !== undefined && free.delete(key) ? [name] : [];
@@ -71,8 +74,12 @@ export function layoutOf(names: readonly string[], named: FieldNames): Layout {
   }
   for (const [role, keys] of Object.entries(NAMES) as [Role, string[]][]) {
     const present = keys.filter((key) => free.has(key));
-    layout[role] ??= (PLURAL.includes(role) ? present : present.slice(0, 1)).flatMap(take);
+    layout[role] ??= (role === "context" ? present : present.slice(0, 1)).flatMap(take);
   }
-  layout.unused = [...free.values()].filter((name) => !["beliefs", "tools", "world", "listedOptions"].includes(name));
+  // Without options, a solution is a worked one.
+  if (layout.options.length > 0 && layout.answer.length === 0 && named.answer === undefined)
+    layout.answer = take("solution");
+  layout.convention = conventionOf([...layout.question, ...layout.options, ...layout.answer, ...layout.topic]);
+  layout.unused = [...free.values()].filter((name) => !["beliefs", "tools", "world"].includes(name));
   return layout;
 }

@@ -1,6 +1,9 @@
 /** A field's name without its case, spaces and punctuation: `Correct Answer` and `correct_answer` are one name. */
 export function keyOf(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+  return name
+    .toLowerCase()
+    .replace("#", "number")
+    .replace(/[^\p{L}\p{N}]+/gu, "");
 }
 
 const keys = (names: string): string[] => names.trim().split(/\s+/).map(keyOf);
@@ -11,9 +14,9 @@ export const OUTCOMES = keys("outcome resolution resolved_to");
 /** What a field may be called, the likeliest first. No other field is read, so no other reaches a prompt. */
 export const NAMES = {
   id: keys("id question_id qid uid uuid unique_id record_id idx"),
-  question: keys(`question question_text question_stem stem input inputs problem query prompt goal ctx sentence
+  question: keys(`question_text question question_stem stem input inputs problem query prompt goal ctx sentence
     statement claim q text description`),
-  context: keys("passage context article paragraph story body premise background"),
+  context: keys("instruction passage context article paragraph story body premise background"),
   shared: keys("shared_information shared_facts"),
   options: keys(`options choices answer_choices answer_options possible_answers endings candidates alternatives
     target_scores mc1_targets multiple_choice_targets`),
@@ -33,6 +36,18 @@ export const NAMES = {
 export const OPTION_COLUMN = /^(?:(?:option|opt|op|choice|answer|mcanswer|ending|sol)([a-z]|\d+)|([a-z]))$/;
 /** A column for one wrong option, such as `Incorrect Answer 1` or `distractor3`. */
 export const WRONG_COLUMN = /^(?:(?:incorrect|wrong)(?:answer|option|choice)?|distractor)([a-r]|\d*)$/;
+
+/** MMLU as Hugging Face has it, HellaSwag, PIQA and WinoGrande. A few rows of one may not show how it counts. */
+const CONVENTIONS = [
+  { names: keys("question choices answer subject"), first: "from0" },
+  { names: keys("ctx endings label"), first: "from0" },
+  { names: keys("goal sol1 sol2 label"), first: "from0" },
+  { names: keys("sentence option1 option2 answer"), first: "from1" },
+] as const;
+
+export function conventionOf(names: readonly string[]): "from0" | "from1" | undefined {
+  return CONVENTIONS.find((convention) => convention.names.every((name) => names.includes(name)))?.first;
+}
 
 const roles = new Map(Object.entries(NAMES).flatMap(([role, names]) => names.map((name) => [name, role])));
 

@@ -57,7 +57,7 @@ export function supplyOptions(file: Drafted, { options, answerFormat }: ReadingS
   }
   const truths = answers.filter(({ text }) => truthOf(text) !== undefined);
   const isAmongChoices = bare.length < file.drafts.length && truths.some(({ text }) => text.length === 1);
-  if (isAmongChoices || !isYesOrNo(answers)) return;
+  if (isAmongChoices || !isYesOrNo(answers) || (answerFormat === "text" && isNumeral(answers[0].text))) return;
   const listing = { texts: yesOrNo(truths[0] ?? answers[0]) };
   for (const draft of bare) {
     draft.listing = listing;
@@ -67,8 +67,8 @@ export function supplyOptions(file: Drafted, { options, answerFormat }: ReadingS
 
 /** The text of a free answer. GSM8K gives a worked solution, and then the answer after `####`. */
 export function freeAnswerIn({ text }: Given): string {
-  const answer = text.slice(text.lastIndexOf("####") + 1).replace(/^###\s*/, "");
-  return text.includes("####") ? answer.replace(/(?<=\d),(?=\d{3})/g, "") : text;
+  const parts = text.split("####");
+  return parts.length > 1 ? parts[parts.length - 1].trim().replace(/(?<=\d),(?=\d{3})/g, "") : text;
 }
 
 /** Among rows that have options, tells a free-answer question from a row that has lost its own, or is a footnote. */

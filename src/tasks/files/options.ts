@@ -65,8 +65,8 @@ function fromObject(options: Fields): Listing | Broken {
     return listed(options.text, Array.isArray(options.label) ? options.label : undefined);
   if (Array.isArray(options.choices) && Array.isArray(options.labels)) return scored(options.choices, options.labels);
   const [keys, values] = [Object.keys(options), Object.values(options)];
-  const isScore = (value: unknown): boolean => typeof value !== "string" && Number(value) >= 0 && Number(value) <= 1;
-  return values.length > 0 && values.every(isScore) ? scored(keys, values) : listed(values, keys);
+  const isMark = (value: unknown): boolean => value === 0 || value === 1 || typeof value === "boolean";
+  return keys.some(({ length }) => length > 1) && values.every(isMark) ? scored(keys, values) : listed(values, keys);
 }
 
 /** The options in one field: a list, a list of labelled texts, texts by label, scores by text, or a typed list. */

@@ -8,11 +8,13 @@ import { type Drafted, draftsOf, listOfNames } from "./drafts.ts";
 import { forecastQuestions, isForecastSet, isResolutionSet } from "./forecasts.ts";
 import { settleIds } from "./ids.ts";
 import { checkRowCount } from "./limits.ts";
+import type { ReadRow } from "./rows.ts";
 import { describeSkipped, type FileReading, settle } from "./settle.ts";
 import { entryAt, quoted, type Sheet } from "./sheet.ts";
 
 /** A task, with an account of how it was read. */
 export interface ReadTask extends Task {
+  rows: ReadRow[];
   files: FileReading[];
   /** What the user should know before paying for a run. */
   warnings: string[];

@@ -10,13 +10,12 @@ import type { Draft } from "./draft.ts";
 import { LIMITS } from "./limits.ts";
 import { Broken, isBlank, isFields, quoted } from "./sheet.ts";
 
-/** A row that awaits its answer keeps its options as listed, where some were dropped: a letter will count those. */
+/** A row that awaits its answer remembers any options that were dropped, as a later letter or index counts those too. */
 export type ReadRow = TaskRow & { listedOptions?: string[] };
 
 const extras = z.object({
   tools: z.array(taskToolSchema).nullish(),
   world: worldSchema.nullish(),
-  listedOptions: z.array(z.string()).nullish(),
 });
 
 /** `places` says where each listed option went, or -1 for an empty one. */
@@ -52,16 +51,16 @@ function beliefsOf(field: unknown, places: readonly number[], optionCount: numbe
 
 /** Adds what only the native format has. Other sets use these names for plain text, which is left. */
 function withExtras(row: ReadRow, { fields }: Draft, places: readonly number[]): ReadRow | Broken {
-  if (!Array.isArray(fields.tools) && !isFields(fields.world) && !fields.listedOptions) return row;
+  if (!Array.isArray(fields.tools) && !isFields(fields.world)) return row;
   const parsed = extras.safeParse(fields);
   if (!parsed.success) {
     const { path, message } = firstProblem(parsed.error.issues);
     return new Broken(`${path.join(".")}: ${message}`);
   }
-  const { tools, world, listedOptions } = parsed.data;
+  const { tools, world } = parsed.data;
   if (tools) row.tools = tools;
   if (world) row.world = { ...world, options: world.options.map((option) => places[option] ?? option) };
-  if (listedOptions && row.answer === undefined) row.listedOptions = listedOptions;
+
   const misfit = row.world?.options.includes(-1) ? "world.options names an empty option" : misfitOf(row);
   return misfit ? new Broken(misfit) : row;
 }

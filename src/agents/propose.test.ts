@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { answerIn } from "./propose.ts";
+
+test.each([
+  ["Answer: 3\nNo, wait.\nAnswer: 4", "4"],
+  ["**Answer:** 18", "18"],
+  ["**Final Answer: 18**", "18"],
+  ["Answer:\n\n18\n", "18"],
+  ["So \\boxed{\\frac{1}{2}} it is.", "\\boxed{\\frac{1}{2}}"],
+  ["9 * 2 = 18.\nThe answer is 18.", "18."],
+  ["18", "18"],
+  ["<think>Answer: 3</think>I cannot tell.", undefined],
+  ["The answer is hard to find.\nI give up.", undefined],
+])("the answer in %j", (reply, answer) => {
+  expect(answerIn(reply)).toBe(answer);
+});

@@ -1,0 +1,64 @@
+import { dirname, join } from "node:path";
+import { afterEach, expect, test, vi } from "vitest";
+import { tempDir } from "../testing/files.ts";
+import { fileOf } from "../testing/tasks.ts";
+import { loadEnvFile } from "./env-file.ts";
+import { parseAssignment, readSettings } from "./swarm-file.ts";
+
+const read = (text, overrides) => readSettings(fileOf("swarm.yaml", text), overrides);
+const clean = "models:\n  - sim:noisy\nevolution: off\ncache: off\nmaxPopulation: 8\nselection:\n  grace: 5\n";
+
+test.each([
+  ["a BOM and CRLF", `\ufeff${clean.replaceAll("\n", "\r\n")}`],
+  ["tabs", clean.replaceAll("  ", "\t")],
+  ["false and no", clean.replace("off", "false").replace("off", "No")],
+  ["keys in any case", clean.replace("maxPopulation", "Max_Population ").replace("grace", "GRACE")],
+  ["one model", clean.replace("models:\n  -", "model:")],
+  ["one model with options", clean.replace("- sim", "model: sim")],
+  ["a quoted number and an empty key", `${clean.replace("8", '"8"')}pool:\n`],
+])("a swarm file with %s", (_, text) => {
+  expect(read(text)).toEqual(read(clean));
+});
+
+test("overrides win key by key, in any spelling", () => {
+  const { selection } = read(clean, parseAssignment("Selection.split_at=0.9"));
+  expect(selection).toMatchObject({ grace: 5, splitAt: 0.9 });
+});
+
+test("a file's paths are relative to it", () => {
+  const path = fileOf("swarm.yaml", "answers: key.csv\nmodel: local:m.gguf");
+  const beside = (name) => join(dirname(path), name);
+  expect(readSettings(path)).toMatchObject({
+    answers: beside("key.csv"),
+    models: [{ model: `local:${beside("m.gguf")}` }],
+  });
+});
+
+const bomb = ["a0: &a0 [x, x]", ...Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`)];
+
+test.each([
+  [`${clean}rounds: 0`, /rounds is 0.*line 8/],
+  ["agents:\n  - id: a\n  - id: b\n    prier: x", /Did you mean "prior".*line 4/],
+  ["seed: 1\nseed: 2", /line 2.*unique/],
+  ["seed: 1\nSeed: 2", /"seed" is given twice/],
+  ["seed: 1\n---\nseed: 2", /second document/],
+  ["agents:6", /must hold settings/],
+  ["holdout: 0,3", /holdout is "0,3"/],
+  [bomb.join("\n"), /alias|limit/],
+  ["a: &a { b: *a }", /limit/],
+  ["#".repeat(3 << 20), /limit of 2 MB/],
+])("swarm file %# is refused", (text, message) => {
+  expect(() => read(text)).toThrow(message);
+});
+
+afterEach(() => vi.unstubAllEnvs());
+
+test("a .env file as people save it fills only what is unset", () => {
+  for (const name of ["ONE", "TWO", "THREE"]) vi.stubEnv(name, undefined);
+  vi.stubEnv("FOUR", "kept");
+  const text = "\ufeffONE = a # note\r\nexport TWO='b c'\r\nTHREE=“d”\r\nFOUR=e\r\nset OPENAI_API_KEY=sk-secret\r\n";
+  const warnings = loadEnvFile(fileOf(".env", text));
+  expect(process.env).toMatchObject({ ONE: "a", TWO: "b c", THREE: "d", FOUR: "kept" });
+  expect(warnings).toEqual([expect.stringMatching(/Write OPENAI_API_KEY=VALUE\.$/)]);
+  expect(loadEnvFile(tempDir())).toEqual([]);
+});

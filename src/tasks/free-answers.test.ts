@@ -1,0 +1,30 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { canonicalAnswer, indexAmongProposals, NONE_OF_THESE, optionsFromProposals } from "./free-answers.ts";
+
+test.each([
+  ["1000", ["1,000", "1000.0", "$1,000.00", "**1000**.", "\\boxed{1000}", "$1000$", "+01000"]],
+  ["-0.5", ["-.50", "−0.5", "-1/2", "-$0.50"]],
+  ["1/3", ["1 / 3", "\\frac{1}{3}"]],
+  ["0", ["0.00", "-0"]],
+  ["new york", [" New  York.", '"new york"']],
+  ["12345678901234567891", ["12,345,678,901,234,567,891"]],
+])("%s has one spelling", (canonical, spellings) => {
+  expect(spellings.map(canonicalAnswer)).toEqual(spellings.map(() => canonical));
+});
+
+test("an answer's spelling is final", () => {
+  const text = fc.string({ unit: fc.constantFrom(...'019.,-$*" /x') });
+  const isFinal = (answer) => canonicalAnswer(canonicalAnswer(answer)) === canonicalAnswer(answer);
+  fc.assert(fc.property(text, isFinal), { seed: 1, numRuns: 2000 });
+});
+
+test("equal proposals merge, and different ones do not", () => {
+  const proposals = ["18 eggs", "18.0", "18 million", "5 km", "5 miles", "1,5", "None of these."];
+  expect(optionsFromProposals(proposals)).toEqual(["18", "18 million", "5 km", "5 miles", "1,5", NONE_OF_THESE]);
+});
+
+test("an answer that nobody proposed is none of these", () => {
+  const options = optionsFromProposals(["7 million", "7 apples", "2 am"]);
+  expect(["7", "2 pm", "8"].map((answer) => indexAmongProposals(answer, options))).toEqual([1, 3, 3]);
+});
