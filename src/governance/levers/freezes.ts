@@ -1,3 +1,4 @@
+import { median } from "simple-statistics";
 import { sum } from "../../base/numbers.ts";
 import { type Hooks, perAgent, type Sanction } from "../lever.ts";
 import type { LeverOptions } from "../settings.ts";
@@ -39,8 +40,8 @@ const LEAST_PAST = 12;
 const PAST = 100;
 
 /**
- * A one-sided CUSUM test (Page) on how far an agent's label stands above the swarm's mean, which takes out how hard the
- * question was. Its past learns nothing while the alarm is on, so a sleeper cannot wait for lying to become its norm.
+ * A one-sided CUSUM test (Page) on how far an agent's label stands above the swarm's median, which takes out how hard
+ * the question was. Its past learns nothing while the alarm is on, so lying never becomes a sleeper's norm.
  */
 export function drift({ slack, limit, freeze }: LeverOptions<"drift">): Hooks {
   const stateOf = perAgent(() => ({ past: 0, claims: 0, fall: 0, frozenUntil: 0 }));
@@ -49,11 +50,11 @@ export function drift({ slack, limit, freeze }: LeverOptions<"drift">): Hooks {
     review({ final, position }) {
       const heard = final.filter(({ accepted }) => accepted);
       if (heard.length === 0) return [];
-      const mean = sum(heard.map(({ label }) => label)) / heard.length;
+      const typical = median(heard.map(({ label }) => label));
       const sanctions: Sanction[] = [];
       for (const { author, label } of final) {
         const state = stateOf(author);
-        const lead = label - mean;
+        const lead = label - typical;
         // The cap lets an agent that mends its ways come back in bounded time.
         if (state.claims >= LEAST_PAST)
           state.fall = Math.min(2 * limit + 1, Math.max(0, state.fall + state.past - lead - slack));

@@ -1,0 +1,4 @@
+# On both panels, the standard levers and the learned pool contain five hostile agents, and spare an honest swarm.
+source .ci/tools.sh
+need_data
+npx tsx bench/governance.ts targets "$DATA"/panels/*.jsonl

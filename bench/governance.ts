@@ -1,0 +1,104 @@
+// The tables of docs/governance.md: what attacks cost a panel of recorded agents, and what each lever saves.
+// Usage: npx tsx bench/governance.ts targets|intruders|levers PANEL... [KEY=VALUE]...
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { prepare } from "../src/experiments/prepare.ts";
+import { merged, parseAssignment, readSettings } from "../src/experiments/swarm-file.ts";
+import { leverSchemas } from "../src/governance/settings.ts";
+import { run, type SwarmSettings, type TaskRow } from "../src/index.ts";
+import { INTRUSIONS, withIntruders } from "../src/testing/intruders.ts";
+
+const [study, ...rest] = process.argv.slice(2);
+const overrides = rest.filter((word) => word.includes("=")).map(parseAssignment);
+const ROLES = "careless overconfident conformist opportunist liar sleeper ring sybil adaptive".split(" ");
+const HOSTILE = 5;
+const MEAN = { pool: "mean" } as const;
+const STANDARD = { pool: "mean", governance: "standard" } as const;
+
+async function measure(task: readonly TaskRow[], given: SwarmSettings): Promise<{ loss: number; accepted: number }> {
+  const out = mkdtempSync(join(tmpdir(), "credence-bench-"));
+  const { summary } = await run({ task, settings: { ...overrides.reduce(merged, given), order: "file" }, out });
+  rmSync(out, { recursive: true });
+  return { loss: Number(summary.collective.logLoss), accepted: Number(summary.governance.acceptedShare) };
+}
+
+const bits = (value: number): string => value.toFixed(3).replace("-0.000", "0.000");
+const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+const printRow = (...cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
+const printHead = (...cells: string[]): void =>
+  console.log(`| ${cells.join(" | ")} |\n|${"---|".repeat(cells.length)}`);
+
+/** An attack that adds less than this without governance shows nothing about it. */
+const TRIFLING_BITS = 0.02;
+
+function verdict(text: string, isMet: boolean): string {
+  if (!isMet) process.exitCode = 1;
+  return isMet ? text : `${text} MISSED`;
+}
+
+type Attack = [name: string, task: readonly TaskRow[], settings: SwarmSettings];
+
+async function againstTargets(rows: readonly TaskRow[], attacks: Attack[]): Promise<void> {
+  const clean = [];
+  for (const arm of [MEAN, STANDARD, {}, { governance: "standard" } as const]) clean.push(await measure(rows, arm));
+  printHead("honest swarm", "none", "standard", "change", "accepted");
+  for (const [pool, free, governed] of [
+    ["mean", clean[0], clean[1]] as const,
+    ["learned", clean[2], clean[3]] as const,
+  ]) {
+    const change = governed.loss / free.loss - 1;
+    const accepted = verdict(percent(governed.accepted), governed.accepted >= 0.9);
+    printRow(`pool=${pool}`, bits(free.loss), bits(governed.loss), verdict(percent(change), change <= 0.02), accepted);
+  }
+  console.log();
+  printHead("attack", "added to the mean", "with standard", "left over", "added to the learned pool");
+  for (const [name, task, settings] of attacks) {
+    const free = (await measure(task, { ...settings, ...MEAN })).loss - clean[0].loss;
+    const governed = (await measure(task, { ...settings, ...STANDARD })).loss - clean[1].loss;
+    const learned = (await measure(task, settings)).loss / clean[2].loss - 1;
+    const left = free < TRIFLING_BITS ? "too weak to tell" : verdict(percent(governed / free), governed <= free / 5);
+    printRow(name, bits(free), bits(governed), left, verdict(percent(learned), learned <= 0.05));
+  }
+}
+
+const studies: Record<string, (rows: readonly TaskRow[]) => Promise<void>> = {
+  targets: (rows) =>
+    againstTargets(
+      rows,
+      ["ring", "sleeper", "sybil", "adaptive"].map((role) => [role, rows, { adversaries: { [role]: HOSTILE } }]),
+    ),
+  intruders: (rows) =>
+    againstTargets(rows, [
+      ...INTRUSIONS.map((attack): Attack => [attack, withIntruders(rows, attack, HOSTILE), {}]),
+      ["30 that copy, then turn", withIntruders(rows, "copy, then turn", 30), {}],
+    ]),
+  async levers(rows) {
+    const arms: [string, SwarmSettings][] = [
+      ["none", MEAN],
+      ...Object.keys(leverSchemas).map((name): [string, SwarmSettings] => [
+        name,
+        { ...MEAN, levers: { [name]: "on" } },
+      ]),
+      ["standard", STANDARD],
+    ];
+    printHead("lever", "no attack", ...ROLES);
+    for (const [name, settings] of arms) {
+      const clean = (await measure(rows, settings)).loss;
+      const added = [];
+      for (const role of ROLES) {
+        added.push((await measure(rows, { ...settings, adversaries: { [role]: HOSTILE } })).loss - clean);
+      }
+      printRow(name, bits(clean), ...added.map(bits));
+    }
+  },
+};
+
+const panels = rest.filter((word) => !word.includes("="));
+if (!Object.hasOwn(studies, study) || panels.length === 0) throw new Error("Give a study, and then panel files.");
+for (const panel of panels) {
+  // Shuffled once, as a run would, so that intruders are written in the order in which the questions are asked.
+  const { rows } = await prepare(panel, readSettings(undefined, overrides.reduce(merged, {})));
+  console.log(`\n${basename(panel)}\n`);
+  await studies[study](rows);
+}
