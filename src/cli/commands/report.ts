@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { UserError } from "../../base/errors.ts";
 import type { ReportOptions } from "../../experiments/report.ts";
 import { withExamples } from "../flags.ts";
 
@@ -6,7 +7,7 @@ export function reportCommand(program: Command): void {
   const command = program
     .command("report")
     .description("print the results of a run, finished or not")
-    .argument("<dir>", "a run folder")
+    .argument("<dir>", "the folder of a run, a comparison or a sweep")
     .option("--answers <file>", "grade with answers that came after the run")
     .addOption(
       new Option("--answer-format <format>", "how those name an option").choices(["letter", "text", "from0", "from1"]),
@@ -14,6 +15,14 @@ export function reportCommand(program: Command): void {
     .option("--json", "print the results as JSON");
   withExamples(command, "credence report runs/first --answers resolved.csv");
   command.action(async (dir: string, flags: ReportOptions & { json?: boolean }) => {
+    const { isStudy } = await import("../../report/study/plan.ts");
+    if (isStudy(dir)) {
+      if (flags.answers)
+        throw new UserError(`${dir} holds a comparison, which is graded already. Leave out --answers.`);
+      const { reportStudy } = await import("../../experiments/study/study.ts");
+      const { printStudy } = await import("../study/show.ts");
+      return printStudy(await reportStudy(dir), flags);
+    }
     const { report } = await import("../../experiments/report.ts");
     const { printRun } = await import("../closing.ts");
     printRun(await report(dir, flags), flags);

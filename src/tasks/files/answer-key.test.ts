@@ -78,7 +78,7 @@ test.each([
   [{ options: ["x", "", "y"], answer: 1 }, /names none/],
   [{ options: undefined, answer: 1 }, /no options/],
   [{ options: Array.from({ length: 300 }, (_, n) => `n${n}`) }, /limit of 256 options/],
-  [{ options: { x: 1, y: 1 } }, /several options are right/],
+  [{ options: { red: 1, blue: 1 } }, /several options are right/],
   [{ id: "q0" }, /earlier row has the id/],
   [{ answer: undefined, anwser: 1 }, /"anwser"/],
   [{ beliefs: { ann: [0.5, 0.5] } }, /"ann" needs 4/],
