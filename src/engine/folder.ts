@@ -121,7 +121,7 @@ export function manifestHash(manifest: Manifest): string {
 export function readManifest(dir: string): Manifest {
   if (!isRunFolder(dir)) throw new UserError(`${dir} is not a run folder: it has no run.json.`);
   const manifest = readJson<Manifest | null>(filesOf(dir).manifest);
-  if (!manifest?.formatVersion) throw new UserError(`${dir} is not a run folder: its run.json has no formatVersion.`);
+  if (!manifest?.formatVersion || !manifest.task) throw new UserError(`${dir} has a run.json that is not a run's.`);
   if (manifest.formatVersion > FORMAT_VERSION) throw new UserError(`${dir} is from a later release. Upgrade Credence.`);
   return manifest;
 }

@@ -22,7 +22,7 @@ export async function checkSource(manifest: Manifest, rows: readonly TaskRow[]):
   if (manifest.methodVersion !== METHOD_VERSION) return skipped("This release may read the task's source otherwise.");
   const current = await sourceRows(manifest).catch(messageOf);
   if (typeof current === "string") return failed(`The task can no longer be read as it was: ${current}`);
-  if (!current) return skipped("The task's own file is not at hand, so the folder's copy stands for it.");
+  if (!current) return skipped("The task's own files are not here, so only its copy is checked.");
   const byId = new Map(current.map((row) => [row.id, row]));
   for (const row of rows) {
     const now = byId.get(row.id);
