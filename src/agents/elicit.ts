@@ -1,12 +1,13 @@
+import { entryOf } from "../base/collections.ts";
 import { UserError } from "../base/errors.ts";
 import { hashOf } from "../base/hash.ts";
 import { range, sum } from "../base/numbers.ts";
 import { normalize } from "../belief/belief.ts";
-import { failureOf, type Reply, type Request } from "../models/model.ts";
+import { failureOf, type Reply, type ReplyFormat, type Request } from "../models/model.ts";
 import { type ModelConfig, splitSpec } from "../models/settings.ts";
 import type { Line } from "../models/switchboard.ts";
 import { type Prompts, render } from "./prompts.ts";
-import { readChoice, readStated } from "./reading.ts";
+import { readChoice, readStated, type Stated } from "./reading.ts";
 import type { Receipt } from "./respondent.ts";
 import type { AgentSettings } from "./settings.ts";
 
@@ -30,10 +31,18 @@ export interface Elicitor {
   elicit(inquiry: Inquiry): Promise<Elicited>;
 }
 
+/** How to ask for stated probabilities, the first time and the second. Most calls of a run share one. */
+interface Form {
+  format: ReplyFormat;
+  stated: string;
+  repair: string;
+}
+
 interface Means {
   line: Line;
   prompts: Prompts;
   settings: AgentSettings;
+  forms: Map<string, Form>;
 }
 
 /** With less of its probability on the labels, a model was about to say something else. */
@@ -62,25 +71,35 @@ function shapeOf(schema: { type?: string; enum?: unknown[]; items?: object; prop
   return `{ ${members.join(", ")} }`;
 }
 
-/** The model writes its probabilities down. A reply that cannot be read gets one request for another. */
-async function stated({ line, prompts }: Means, { labels, fields = {}, ...base }: Inquiry): Promise<Elicited> {
+function formOf(prompts: Prompts, labels: readonly string[], fields: Record<string, object>): Form {
   const probabilities = objectSchema(Object.fromEntries(labels.map((label) => [label, { type: "number" }])));
   const values = {
     labels: labels.map((label, index) => ({ label, isFirst: index === 0 })),
     fields: Object.entries(fields).map(([name, schema]) => ({ name, shape: shapeOf(schema) })),
     isExplained: "explanation" in fields,
   };
-  const read = ({ text }: Reply) => readStated(text, labels, "abstain" in fields);
-  const requestWith = (template: string): Request => ({
-    ...base,
-    user: `${base.user}\n\n${render(prompts, template, values)}`,
+  return {
     format: { kind: "json", schema: objectSchema({ ...fields, probabilities }) },
+    stated: render(prompts, "stated", values),
+    repair: render(prompts, "repair", values),
+  };
+}
+
+/** The model writes its probabilities down. A reply that cannot be read gets one request for another. */
+async function stated({ line, prompts, forms }: Means, { labels, fields = {}, ...base }: Inquiry): Promise<Elicited> {
+  const form = entryOf(forms, JSON.stringify([labels, fields]), () => formOf(prompts, labels, fields));
+  const readings = new Map<string, Stated | undefined>();
+  const read = ({ text }: Reply) => entryOf(readings, text, () => readStated(text, labels, "abstain" in fields));
+  const requestWith = (instructions: string): Request => ({
+    ...base,
+    user: `${base.user}\n\n${instructions}`,
+    format: form.format,
     flawOf: (reply) => (read(reply) ? undefined : "unreadable"),
   });
-  const repair = { ...requestWith("repair"), caller: { ...base.caller, purpose: "repair" } };
+  const repair = { ...requestWith(form.repair), caller: { ...base.caller, purpose: "repair" } };
 
   const replies: Reply[] = [];
-  for (const request of [{ ...requestWith("stated"), repair }, repair]) {
+  for (const request of [{ ...requestWith(form.stated), repair }, repair]) {
     const reply = await line(request);
     replies.push(reply);
     if (reply.stop !== "end") return { ...receiptOf(replies), failure: reply.stop };
@@ -170,7 +189,7 @@ export function withMethod(config: ModelConfig, settings: Pick<AgentSettings, "e
 
 export function createElicitor(line: Line, config: ModelConfig, settings: AgentSettings, prompts: Prompts): Elicitor {
   const method = methodOf(config, settings);
-  const means = { line, prompts, settings };
+  const means = { line, prompts, settings, forms: new Map<string, Form>() };
   return {
     method,
     carriesFields: method === "stated",
