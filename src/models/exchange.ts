@@ -1,6 +1,5 @@
 import { type Budget, type Caps, createBudget } from "./budget.ts";
 import type { Model, Reply } from "./model.ts";
-import { connect } from "./providers.ts";
 import type { Lane } from "./retry.ts";
 import type { ModelConfig } from "./settings.ts";
 
@@ -8,19 +7,23 @@ import type { ModelConfig } from "./settings.ts";
 export interface Exchange {
   budget: Budget;
   concurrency: number;
-  /** Replace it to have the calls made elsewhere. */
-  connect(config: ModelConfig): Promise<Model>;
   lanes: Map<string, Lane>;
   connections: Map<string, Promise<Model>>;
   /** By connection and seed, and then by call. A run on its own keeps none. */
   replies?: Map<Model, Map<string, Map<string, Promise<Reply>>>>;
 }
 
+/** Other machines that make the calls. */
+export interface Remote {
+  /** With no password. */
+  address: string;
+  connect(config: ModelConfig): Promise<Model>;
+}
+
 export function createExchange({ budget, maxCalls, concurrency }: Caps & { concurrency: number }): Exchange {
   return {
     budget: createBudget({ budget, maxCalls }),
     concurrency,
-    connect,
     lanes: new Map(),
     connections: new Map(),
     replies: new Map(),

@@ -4,13 +4,14 @@ import { entryOf, lookUp } from "../base/collections.ts";
 import { hashOf } from "../base/hash.ts";
 import { addOutlay, checkEnforceable, type Outlay, withBudget } from "./budget.ts";
 import { share, withCache, withSharing } from "./cache.ts";
-import { createExchange, type Exchange } from "./exchange.ts";
+import { createExchange, type Exchange, type Remote } from "./exchange.ts";
 import { withFaultsSorted } from "./faults.ts";
 import type { Journal, ReplyEntry } from "./journal.ts";
 import { addressOf } from "./keys.ts";
 import type { Model, Reply, Request } from "./model.ts";
 import { tariffOf } from "./prices.ts";
 import { createProbation } from "./probation.ts";
+import { connect } from "./providers.ts";
 import { createLane, withRetries } from "./retry.ts";
 import { isBehindApi, type ModelConfig, type ModelSettings, modelName, splitSpec } from "./settings.ts";
 import { withTimeout } from "./timeout.ts";
@@ -30,6 +31,7 @@ export interface SwitchboardOptions {
   spent?: Outlay;
   /** Its budget and concurrency take the place of the run's own, and whoever made it counts what was spent. */
   exchange?: Exchange;
+  remote?: Remote;
   onWarning?(message: string): void;
 }
 
@@ -59,9 +61,9 @@ function sourceOf(config: ModelConfig): unknown {
 }
 
 export function createSwitchboard(settings: ModelSettings, options: SwitchboardOptions): Switchboard {
-  const { journal, signal, hangUp = signal, ownModels, spent, onWarning: warn = () => {} } = options;
+  const { journal, signal, hangUp = signal, ownModels, spent, remote, onWarning: warn = () => {} } = options;
   const exchange = options.exchange ?? { ...createExchange(settings), replies: undefined };
-  const { budget, concurrency, connect, lanes, connections, replies } = exchange;
+  const { budget, concurrency, lanes, connections, replies } = exchange;
   if (spent && !options.exchange) addOutlay(budget.spent, spent);
 
   function discard(model: string, { caller }: Request, reply: Reply): Promise<Reply> {
@@ -75,14 +77,15 @@ export function createSwitchboard(settings: ModelSettings, options: SwitchboardO
       const name = modelName(config);
       const { provider } = splitSpec(config.model);
       const own = lookUp(ownModels, config.model);
-      const connection = own ?? (await entryOf(connections, hashOf(config), () => connect(config)));
+      const connection =
+        own ?? (await entryOf(connections, hashOf(config), () => remote?.connect(config) ?? connect(config)));
       const tariff = await tariffOf(config);
       if (!own) checkEnforceable(budget.caps, config, tariff);
 
       const isEmbedded = provider === "local";
-      const source = own ? undefined : sourceOf(config);
+      const source = own ? undefined : (remote?.address ?? sourceOf(config));
       const way = isEmbedded ? provider : `${provider} ${source}`;
-      const lane = entryOf(lanes, way, () => createLane(isEmbedded ? 1 : concurrency));
+      const lane = entryOf(lanes, way, () => createLane(isEmbedded && !remote ? 1 : concurrency));
       const { temperature, effort, maxTokens } = config;
       const identity = hashOf([settings.seed, config.model, name, source, temperature, effort, maxTokens]).slice(0, 32);
 
