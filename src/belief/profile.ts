@@ -1,6 +1,17 @@
 import { range, ratio, sum } from "../base/numbers.ts";
 import { type Belief, confidenceOf } from "./belief.ts";
-import { addToTally, BINS, binOf, emptyTally, type Score, scoreOf, type Tally } from "./scores.ts";
+import {
+  addToBin,
+  addToTally,
+  BINS,
+  type Bins,
+  binOf,
+  emptyBins,
+  readBins,
+  type Score,
+  scoreOf,
+  type Tally,
+} from "./scores.ts";
 
 /** A score, with Murphy's parts of Brier: it is `uncertainty + reliability - resolution`. */
 export interface DetailedScore extends Score {
@@ -29,34 +40,38 @@ const THRESHOLDS = [...range(BINS).map((bin) => bin / BINS), 0.95, 0.99, 0.999];
 /** Running totals from which a profile follows. */
 export interface ProfileTally extends Tally {
   /** Every option's probability, binned. */
-  options: { count: number; stated: number; right: number }[];
-  /** Beliefs by the highest threshold that they reach. */
-  levels: { count: number; accurate: number }[];
+  options: Bins;
+  /** Beliefs by the highest threshold that they reach, with the accuracy that they earned. */
+  levels: Bins;
 }
 
 export function emptyProfile(): ProfileTally {
-  const options = range(BINS).map(() => ({ count: 0, stated: 0, right: 0 }));
-  return Object.assign(emptyTally(), { options, levels: THRESHOLDS.map(() => ({ count: 0, accurate: 0 })) });
+  return {
+    count: 0,
+    logLoss: 0,
+    brier: 0,
+    accuracy: 0,
+    bins: emptyBins(),
+    options: emptyBins(),
+    levels: emptyBins(THRESHOLDS.length),
+  };
 }
 
 export function addToProfile(tally: ProfileTally, belief: Belief, answer: number, answerable = true): void {
   const accurate = addToTally(tally, belief, answer, answerable);
-  for (const probability of belief) {
-    const bin = tally.options[binOf(probability)];
-    bin.count += 1;
-    bin.stated += probability;
+  for (let option = 0; option < belief.length; option++) {
+    addToBin(tally.options, binOf(belief[option]), belief[option], option === answer ? 1 : 0);
   }
-  tally.options[binOf(belief[answer])].right += 1;
   const confidence = confidenceOf(belief);
   let level = binOf(confidence);
   while (level + 1 < THRESHOLDS.length && confidence >= THRESHOLDS[level + 1]) level += 1;
-  tally.levels[level].count += 1;
-  tally.levels[level].accurate += accurate;
+  addToBin(tally.levels, level, confidence, accurate);
 }
 
 /** Resolution takes in what varies within a bin (Stephenson's generalised form), so that the parts add up exactly. */
 export function detailedScoreOf(tally: ProfileTally): DetailedScore {
-  const { count, options } = tally;
+  const { count } = tally;
+  const options = readBins(tally.options);
   if (count === 0) return { ...scoreOf(tally), brierParts: null };
   const reliability = sum(options.map((bin) => ratio((bin.stated - bin.right) ** 2, bin.count) ?? 0)) / count;
   const uncertainty = 1 - count / sum(options.map((bin) => bin.count));
@@ -65,14 +80,15 @@ export function detailedScoreOf(tally: ProfileTally): DetailedScore {
 }
 
 export function profileOf(tally: ProfileTally): Profile {
-  const reliability = tally.bins.flatMap(({ count, confidence, credit }, bin) =>
-    count > 0 ? { from: bin / BINS, count, confidence: confidence / count, frequency: credit / count } : [],
+  const reliability = readBins(tally.bins).flatMap(({ count, stated, right }, bin) =>
+    count > 0 ? { from: bin / BINS, count, confidence: stated / count, frequency: right / count } : [],
   );
+  const levels = readBins(tally.levels);
   const coverage = THRESHOLDS.flatMap((threshold, level) => {
-    if (tally.levels[level].count === 0) return [];
-    const above = tally.levels.slice(level);
+    if (levels[level].count === 0) return [];
+    const above = levels.slice(level);
     const kept = sum(above.map(({ count }) => count));
-    return { threshold, coverage: kept / tally.count, accuracy: sum(above.map(({ accurate }) => accurate)) / kept };
+    return { threshold, coverage: kept / tally.count, accuracy: sum(above.map(({ right }) => right)) / kept };
   });
   return { ...detailedScoreOf(tally), reliability, coverage };
 }

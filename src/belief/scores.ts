@@ -1,4 +1,4 @@
-import { ratio, sum } from "../base/numbers.ts";
+import { range, ratio, sum } from "../base/numbers.ts";
 import { type Belief, confidenceOf, FLOOR, TIE } from "./belief.ts";
 
 /** Means over graded questions, null over none. Lower is better, except for accuracy. */
@@ -37,32 +37,66 @@ export function binOf(confidence: number): number {
   return Math.min(BINS - 1, Math.floor(confidence * BINS));
 }
 
+/** Three totals for each bin, in one array, as a large swarm has thousands of tallies: see `Bin`. */
+export type Bins = number[];
+
+/** How many probabilities fell in a bin, their sum, and how many came true. */
+export interface Bin {
+  count: number;
+  stated: number;
+  right: number;
+}
+
+export function emptyBins(count = BINS): Bins {
+  return new Array<number>(3 * count).fill(0);
+}
+
+export function addToBin(bins: Bins, bin: number, stated: number, right: number): void {
+  bins[3 * bin] += 1;
+  bins[3 * bin + 1] += stated;
+  bins[3 * bin + 2] += right;
+}
+
+export function readBins(bins: Bins): Bin[] {
+  return range(bins.length / 3).map((bin) => ({
+    count: bins[3 * bin],
+    stated: bins[3 * bin + 1],
+    right: bins[3 * bin + 2],
+  }));
+}
+
 /** Running totals from which a score follows. Beliefs are binned by their top probability. */
 export interface Tally {
   count: number;
   logLoss: number;
   brier: number;
   accuracy: number;
-  bins: { count: number; confidence: number; credit: number }[];
+  bins: Bins;
 }
 
 export function emptyTally(): Tally {
-  const bins = Array.from({ length: BINS }, () => ({ count: 0, confidence: 0, credit: 0 }));
-  return { count: 0, logLoss: 0, brier: 0, accuracy: 0, bins };
+  return { count: 0, logLoss: 0, brier: 0, accuracy: 0, bins: emptyBins() };
+}
+
+export function mergedTally(first: Tally, second: Tally): Tally {
+  return {
+    count: first.count + second.count,
+    logLoss: first.logLoss + second.logLoss,
+    brier: first.brier + second.brier,
+    accuracy: first.accuracy + second.accuracy,
+    bins: first.bins.map((total, index) => total + second.bins[index]),
+  };
 }
 
 /** Returns the accuracy earned. `answerable` is false where the right option is "none of these", which earns none. */
 export function addToTally(tally: Tally, belief: Belief, answer: number, answerable = true): number {
   const confidence = confidenceOf(belief);
   const earned = credit(belief, answer);
-  const bin = tally.bins[binOf(confidence)];
   tally.count += 1;
   tally.logLoss += logLoss(belief, answer);
   tally.brier += brier(belief, answer);
   tally.accuracy += answerable ? earned : 0;
-  bin.count += 1;
-  bin.confidence += confidence;
-  bin.credit += earned;
+  addToBin(tally.bins, binOf(confidence), confidence, earned);
   return answerable ? earned : 0;
 }
 
@@ -70,7 +104,7 @@ export function scoreOf(tally: Tally): Score {
   return {
     logLoss: ratio(tally.logLoss, tally.count),
     brier: ratio(tally.brier, tally.count),
-    ece: ratio(sum(tally.bins.map((bin) => Math.abs(bin.confidence - bin.credit))), tally.count),
+    ece: ratio(sum(readBins(tally.bins).map(({ stated, right }) => Math.abs(stated - right))), tally.count),
     accuracy: ratio(tally.accuracy, tally.count),
   };
 }

@@ -18,7 +18,7 @@ export function askClosing({ predictions, coverage, calibrationQuestions, spendi
   const unpriced = spending.unpricedCalls > 0 ? ` and ${counted(spending.unpricedCalls, "call")} of unknown price` : "";
   return wrapped(
     `${counted(predictions.length, "question")}, ${calls}, ${dollars(spending.costUsd)}${unpriced}. ` +
-      `The sets hold the answer to at least ${Number((100 * coverage).toPrecision(6))}% of questions like ` +
+      `The sets are made to hold the answer to ${Number((100 * coverage).toPrecision(6))}% of questions like ` +
       `the run's last ${calibrationQuestions.toLocaleString("en-US")}.`,
   );
 }

@@ -8,7 +8,7 @@ import type { PoolSettings } from "../pool/settings.ts";
 import { createSkills } from "../pool/skills.ts";
 import { type Interval, pairedDifference } from "./intervals.ts";
 import { type Independence, independenceOf } from "./scores/independence.ts";
-import { bestLine, createRoster, lossesOfLine, type SealedTurn } from "./scores/roster.ts";
+import { bestLine, createRoster, lineOf, lossesOfLine, type SealedTurn } from "./scores/roster.ts";
 import {
   type Entry,
   entryAt,
@@ -53,8 +53,11 @@ export interface Scores {
   rounds: RoundScores[];
   /** The collective on each topic, the largest first. */
   topics: TopicScores[];
+  /** The living, and of the dead those among the 500 that answered most. */
   agents: AgentScores[];
 }
+
+const MOST_AGENTS = 500;
 
 interface Track {
   tally: ProfileTally;
@@ -66,6 +69,7 @@ const emptyTrack = (): Track => ({ tally: emptyProfile(), losses: [] });
 export function scoresSection({ ask }: Pick<PoolSettings, "ask">): Section<Scores> {
   const [collective, mean, vote, leader] = [emptyTrack(), emptyTrack(), emptyTrack(), emptyTrack()];
   const [roster, skills, byRound, byTopic] = [createRoster(), createSkills(), roundSlices(), topicSlices()];
+  const dead = new Set<string>();
   let everyoneAsked = true;
   let calls = 0;
 
@@ -109,6 +113,7 @@ export function scoresSection({ ask }: Pick<PoolSettings, "ask">): Section<Score
 
     event(event) {
       if (event.type === "birth") for (const part of [roster, skills]) part.born(event.agent);
+      if (event.type === "death") dead.add(event.agent);
     },
 
     finish() {
@@ -138,7 +143,7 @@ export function scoresSection({ ask }: Pick<PoolSettings, "ask">): Section<Score
         bestAgent: against(series.bestAgent),
         calibratedLeader: against(series.calibratedLeader),
       };
-      const line = best?.line ?? emptyTally();
+      const line = best ? lineOf(best) : emptyTally();
       return {
         collective: profileOf(collective.tally),
         baselines: {
@@ -154,9 +159,10 @@ export function scoresSection({ ask }: Pick<PoolSettings, "ask">): Section<Score
         timeline: timelineOf({ collective: collective.losses, ...series }, graded),
         rounds: byRound.finish(),
         topics: byTopic.finish(fairLeader === leader),
-        agents: careers.map((career) => {
+        agents: careers.flatMap((career) => {
           const rank = ranks.get(career) ?? 0;
           const { id, raw, calibrated } = career;
+          if (rank >= MOST_AGENTS && dead.has(id)) return [];
           return { id, questions: raw.count, raw: entryAt(rank, raw), calibrated: entryAt(rank, calibrated) };
         }),
       };

@@ -2,7 +2,7 @@ import type { Identity } from "../../agents/agent.ts";
 import { maxBy } from "../../base/collections.ts";
 import type { Belief } from "../../belief/belief.ts";
 import { addToProfile, emptyProfile, type ProfileTally } from "../../belief/profile.ts";
-import { addToTally, credit, emptyTally, logLoss, type Tally } from "../../belief/scores.ts";
+import { credit, emptyTally, logLoss, mergedTally, type Tally } from "../../belief/scores.ts";
 
 /** One agent's sealed beliefs on the graded questions. */
 export interface Career {
@@ -14,8 +14,13 @@ export interface Career {
   losses: number[];
   errors: number[];
   parent?: Career;
-  /** Its raw beliefs, after those of its ancestors up to its own first turn. */
-  line: Tally;
+  /** The raw beliefs of its ancestors, up to its own first turn. */
+  inherited: Tally;
+}
+
+/** An agent's raw beliefs, after those of its ancestors. */
+export function lineOf({ inherited, raw }: Career): Tally {
+  return mergedTally(inherited, raw);
 }
 
 export interface SealedTurn {
@@ -38,8 +43,6 @@ export function createRoster(): Roster {
     let ancestor = parents.get(id);
     while (ancestor !== undefined && !careers.has(ancestor)) ancestor = parents.get(ancestor);
     const parent = ancestor === undefined ? undefined : careers.get(ancestor);
-    const { bins, ...totals } = parent?.line ?? emptyTally();
-    const line = { ...totals, bins: bins.map((bin) => ({ ...bin })) };
     const career = {
       id,
       raw: emptyProfile(),
@@ -48,7 +51,7 @@ export function createRoster(): Roster {
       losses: [],
       errors: [],
       parent,
-      line,
+      inherited: parent ? lineOf(parent) : emptyTally(),
     };
     careers.set(id, career);
     return career;
@@ -63,7 +66,6 @@ export function createRoster(): Roster {
         const career = present[seat];
         addToProfile(career.raw, belief, answer, answerable);
         addToProfile(career.calibrated, calibrated, answer, answerable);
-        addToTally(career.line, belief, answer, answerable);
         career.places.push(place);
         career.losses.push(logLoss(belief, answer));
         career.errors.push(answerable ? 1 - credit(belief, answer) : 1);
@@ -78,12 +80,11 @@ export function createRoster(): Roster {
  * agents are born none sees them all. So an agent is judged with its ancestors, and the line must span the run.
  */
 export function bestLine(careers: readonly Career[]): Career | undefined {
-  const most = maxBy(careers, ({ line }) => line.count)?.line.count ?? 0;
+  const lines = careers.map((career) => ({ career, line: lineOf(career) }));
+  const most = maxBy(lines, ({ line }) => line.count)?.line.count ?? 0;
   const least = most * (careers.some(({ parent }) => parent) ? 0.95 : 0.5);
-  return maxBy(
-    careers.filter(({ line }) => line.count >= least),
-    ({ line }) => -line.logLoss / line.count,
-  );
+  const spanning = lines.filter(({ line }) => line.count >= least);
+  return maxBy(spanning, ({ line }) => -line.logLoss / line.count)?.career;
 }
 
 /** The line's log-loss on each graded question, with gaps where it gave no belief. */
