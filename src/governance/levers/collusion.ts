@@ -7,8 +7,11 @@ import type { LeverOptions } from "../settings.ts";
 type Dissents = { position: number; option: number }[];
 
 const DISSENTS_KEPT = 24;
-/** Groups are found afresh after this many questions, as that compares agents in pairs. */
-const REGROUP_EVERY = 4;
+
+/** Finding groups compares agents in pairs, so a large swarm does it less often, and its cost a turn stays level. */
+function questionsBetweenSearches(agents: number): number {
+  return Math.max(4, Math.ceil(agents / 8));
+}
 
 /** Over the time that both lists cover: the dissents that two agents share, and the questions on which either has one. */
 function inCommon(ours: Dissents, theirs: Dissents): { shared: number; all: number } {
@@ -31,6 +34,7 @@ function inCommon(ours: Dissents, theirs: Dissents): { shared: number; all: numb
  */
 export function collusion({ overlap, evidence }: LeverOptions<"collusion">): Hooks {
   const stateOf = perAgent(() => ({ dissents: [] as Dissents, isGrouped: false, share: 1 }));
+  let nextSearch = 0;
 
   function actTogether(one: Claim, other: Claim): boolean {
     const { shared, all } = inCommon(stateOf(one.author).dissents, stateOf(other.author).dissents);
@@ -71,7 +75,9 @@ export function collusion({ overlap, evidence }: LeverOptions<"collusion">): Hoo
         const kept = stateOf(author).dissents;
         if (dissents && kept.push({ position, option: topOption(belief) }) > DISSENTS_KEPT) kept.shift();
       }
-      return position % REGROUP_EVERY === 0 ? groupsOf(final).flatMap(shareVoice) : [];
+      if (position < nextSearch) return [];
+      nextSearch = position + questionsBetweenSearches(final.length);
+      return groupsOf(final).flatMap(shareVoice);
     },
   };
 }
