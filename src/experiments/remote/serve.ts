@@ -1,0 +1,60 @@
+import type { Job } from "bullmq";
+import { messageOf } from "../../base/errors.ts";
+import { checked, faultOf, jobSchema, lost } from "./jobs.ts";
+import { BEAT_MS, everyBeat, inboxOf, LIFE_MS, type Link, PREFIX, pulseOf, queueOf } from "./redis.ts";
+
+/** Something that a worker does for others. `work` comes from Redis, and is not to be trusted. */
+export interface Offer {
+  service: string;
+  /** How many jobs it takes at once. */
+  concurrency: number;
+  perform(work: unknown, signal: AbortSignal): Promise<unknown>;
+}
+
+const UNREAD_ANSWER_MS = 600_000;
+
+/** Takes jobs until the function that it returns is called, which lets those under way finish. */
+export async function serve(link: Link, offer: Offer, warn: (message: string) => void): Promise<() => Promise<void>> {
+  const { redis, bullmq } = link;
+  const underWay = new Map<AbortController, string>();
+
+  async function attempt(job: Job, sender: string, work: unknown): Promise<unknown> {
+    // It is the run that decides to try again, for it keeps the budget.
+    if (job.stalledCounter > 0) throw lost("its worker stopped");
+    if (!(await redis.exists(pulseOf(sender)))) throw lost("the run that sent it seemed gone", false);
+    const stopping = new AbortController();
+    underWay.set(stopping, sender);
+    return offer.perform(work, stopping.signal).finally(() => underWay.delete(stopping));
+  }
+
+  async function take(job: Job): Promise<void> {
+    const { id, sender, work } = checked(jobSchema, job.data, "a job");
+    const outcome = await attempt(job, sender, work).then(
+      (result) => ({ result }),
+      (error) => ({ fault: faultOf(error) }),
+    );
+    const inbox = inboxOf(sender);
+    await redis.rpush(inbox, JSON.stringify({ id, ...outcome }));
+    await redis.pexpire(inbox, UNREAD_ANSWER_MS);
+  }
+
+  const worker = new bullmq.Worker(queueOf(offer.service), take, {
+    connection: redis,
+    prefix: PREFIX,
+    concurrency: offer.concurrency,
+    lockDuration: LIFE_MS,
+    stalledInterval: 2 * BEAT_MS,
+    maxStalledCount: 100,
+    removeOnFail: { count: 0 },
+  });
+  worker.on("error", (error) => warn(`Redis: ${messageOf(error)}`)).on("failed", (_, error) => warn(error.message));
+  await worker.waitUntilReady();
+  const stopBeating = await everyBeat(link, async () => {
+    await redis.set(pulseOf(offer.service), 1, "PX", LIFE_MS);
+    for (const sender of new Set(underWay.values())) {
+      if (await redis.exists(pulseOf(sender))) continue;
+      for (const [stopping, from] of underWay) if (from === sender) stopping.abort();
+    }
+  });
+  return () => worker.close(redis.status !== "ready").finally(stopBeating);
+}
