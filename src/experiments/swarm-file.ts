@@ -5,6 +5,7 @@ import { UserError } from "../base/errors.ts";
 import { readText } from "../base/files.ts";
 import { firstProblem } from "../base/schema.ts";
 import { type CheckedSettings, settingsSchema } from "../engine/settings.ts";
+import { withoutFence } from "../tasks/files/containers.ts";
 import { isFields as isTree, type Fields as Tree } from "../tasks/files/sheet.ts";
 import { asMeant } from "./as-meant.ts";
 import { MOST_BYTES, parseYaml, type Yaml } from "./yaml.ts";
@@ -62,7 +63,8 @@ function readSwarmFile(path: string): CheckedSettings {
   if (stats && (stats.size > MOST_BYTES || stats.isCharacterDevice())) {
     throw new UserError(`${path} is larger than the limit of ${MOST_BYTES / 2 ** 20} MB for a swarm file.`);
   }
-  const { value, lineOf } = parseYaml(readText(path).replace(/\r\n?/g, "\n"), path);
+  const text = withoutFence(readText(path)).replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
+  const { value, lineOf } = parseYaml(text, path);
   const tree = value ?? {};
   if (!isTree(tree)) throw new UserError(`${path} must hold settings, one on each line, such as "agents: 6".`);
   return anchored(check(asMeant(tree, settingsSchema, path) as Tree, path, lineOf), dirname(path));

@@ -11,7 +11,7 @@ const WRAPPERS = [
   /^(.*[^.])\.$/,
 ];
 
-const NUMBER = /^([-+]?)(?:\\?[$€£] ?)?(-?)(\d{1,3}(?:,\d{3})+|\d*)(?:\.(\d+))?$/;
+const NUMBER = /^([-+]?)(?:\\?[$€£] ?)?(-?)(\d{1,3}(?:,\d{3})+|\d{1,2}(?: \d{3})+|\d*)(?:\.(\d+))?$/;
 const FRACTION = /^(-?\d{1,9}) ?\/ ?(\d{1,9})$|^\\d?frac\{(-?\d{1,9})\}\{(\d{1,9})\}$/;
 /** A number and its unit, as in `18 dollars` or `25%`. A word that changes the number is no unit. */
 const QUANTITY =
@@ -24,15 +24,17 @@ function canonicalNumber(text: string): string | undefined {
     const value = Number(latexTop) / Number(latexBottom);
     return /^-?\d+(\.\d{1,6})?$/.test(String(value)) ? String(value) : `${latexTop}/${latexBottom}`;
   }
-  const [, sign, innerSign, whole, decimals = ""] = NUMBER.exec(text) ?? [];
+  const digital = /^-?\d(\.\d+)?e[-+]?\d{1,2}$/.test(text) ? String(Number(text)) : text;
+  const [, sign, innerSign, whole, decimals = ""] = NUMBER.exec(digital) ?? [];
   if (!whole && !decimals) return undefined;
-  const digits = `${whole.replaceAll(",", "").replace(/^0+/, "") || "0"}.${decimals}`.replace(/\.?0*$/, "");
+  const digits = `${whole.replace(/[, ]/g, "").replace(/^0+/, "") || "0"}.${decimals}`.replace(/\.?0*$/, "");
   return (sign === "-" || innerSign) && digits !== "0" ? `-${digits}` : digits;
 }
 
 /** One spelling for all the ways to write an answer, such as `1,000`, `$1000` and `1000.0`. */
 export function canonicalAnswer(text: string): string {
-  const plain = text.trim().toLowerCase().replace(/\s+/g, " ").replaceAll("−", "-");
+  const narrow = text.normalize().replace(/[！-～]/g, (wide) => wide.normalize("NFKC"));
+  const plain = narrow.trim().toLowerCase().replace(/\s+/g, " ").replaceAll("−", "-");
   const inner = plain.length < 500 && WRAPPERS.find((wrapper) => wrapper.test(plain))?.exec(plain)?.[1];
   return inner ? canonicalAnswer(inner) : (canonicalNumber(plain) ?? plain);
 }

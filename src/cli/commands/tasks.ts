@@ -2,6 +2,7 @@ import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
 import type { TaskRow } from "../../tasks/task.ts";
 import { numeric, type RunFlags, repeatable, runOptionsOf, withExamples } from "../flags.ts";
+import { wrapped } from "../text.ts";
 
 function* jsonLines(rows: readonly TaskRow[]): Generator<string> {
   const perWrite = 500;
@@ -29,7 +30,7 @@ export function tasksCommand(program: Command): void {
     const { inspectTask } = await import("../../experiments/inspect.ts");
     const { describeTask } = await import("../task-text.ts");
     const task = await inspectTask(source, await runOptionsOf(source, flags));
-    for (const warning of task.warnings) console.error(`credence: ${warning}`);
+    for (const warning of task.warnings) console.error(wrapped(warning));
     if (flags.json) await pipeline(jsonLines(task.rows), process.stdout, { end: false });
     else console.log(describeTask(task));
   });

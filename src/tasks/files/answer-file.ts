@@ -64,9 +64,9 @@ export function lateAnswerKey(
     answers,
     rows.map(({ id }) => id),
   );
-  const claims = rows.flatMap(({ id, options, listedOptions }) => {
+  const claims = rows.flatMap(({ id, options, answer, listedOptions }) => {
     const given = answers.get(id);
-    return given && options ? [{ id, options, given, listing: { texts: listedOptions ?? options } }] : [];
+    return given && options && answer === undefined ? [{ id, options, given, listing: { texts: listedOptions ?? options } }] : [];
   });
   const key = answerKeyOf(claims, settings.answerFormat, "--answer-format ");
   const indices = new Map<string, number>();

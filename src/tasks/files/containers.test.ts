@@ -16,6 +16,7 @@ const lines = rows.map((row) => JSON.stringify(row));
 
 test.each([
   ["a BOM and CRLF", "t.csv", `\ufeff${csv.replaceAll("\n", "\r\n")}\r\n`],
+  ["a Markdown fence", "t.csv", `\`\`\`csv\n${csv}\n\`\`\`\n`],
   ["CR alone", "t.CSV", csv.replaceAll("\n", "\r")],
   ["semicolons", "t.csv", `sep=;\n${loose(";")}`],
   ["tabs", "t.tsv", loose("\t")],
@@ -51,12 +52,17 @@ test.each([
 });
 
 test.each([
-  ["t.csv", `${csv}\n"Two\nlines",x,y,A\nOne, two?,x,y,A`, /line 6: it has 5 cells for 4 columns/],
-  ["t.csv", `${csv}\nShort?,x,B`, /line 4: it has 3 cells/],
+  ["t.csv", `${csv}\n"Two\nlines",x,y,A\nOne, two?,x,y,A`, /line 6: its cells number 5, and the columns 4/],
+  ["t.csv", `${csv}\nShort?,x,B`, /line 4: its cells number 3/],
   ["t.csv", `${csv}\nA footnote,,,`, /line 4: it has neither/],
   ["t.csv", `question,A,B,answer\n"Open?,x,y,A\nNext?,x,y,A\n"Last?",x,y,B`, /line 2: a quotation mark/],
   ["t.csv", "question,A,B,answer,Answer\nWhich?,x,y,A,B", /two columns called/],
   ["t.csv", "7,Which one?,x,y,A\n8,Which one?,x,y,B", /column1/],
+  [
+    "t.csv",
+    "question;answer\nHalf of 5?;2,5\nGrams?;1.250\nNow?;#DIV/0!\nSix?;6\nTotal;9",
+    /4 of its 5.*"2,5" is not a plain number/s,
+  ],
   ["t.csv", "question,A,B,answer\n", /no questions/],
   ["t.csv", "q,".repeat(3000), /limit of 2000 columns/],
   ["t.json", '[\n{"question": "Which?"}\n{"question": "Which?"}]', /t.json, line 3: it is not valid JSON/],

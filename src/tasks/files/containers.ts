@@ -50,6 +50,16 @@ export function taskFilesIn(folder: string): string[] {
   return files.sort();
 }
 
+/** Text copied from a chat comes inside a Markdown fence. Its lines keep their numbers. */
+export function withoutFence(text: string): string {
+  return text.startsWith("```")
+    ? text
+        .replace(/^```\w*/, "")
+        .trimEnd()
+        .replace(/```$/, "")
+    : text;
+}
+
 export async function readSheet(path: string, fields: FieldNames = {}): Promise<Sheet> {
   checkSize(path, sizeOf(path));
   const extension = extname(path).toLowerCase();
@@ -57,7 +67,7 @@ export async function readSheet(path: string, fields: FieldNames = {}): Promise<
   if (/^\.(zip|gz|tgz|tar|zst)$/.test(extension)) throw new UserError(`${path} is an archive. Unpack it first.`);
   if (extension === ".parquet") return (await import("./parquet.ts")).readParquet(path);
 
-  const text = readText(path);
+  const text = withoutFence(readText(path));
   if (text.trim() === "") return { path, container: "JSON Lines", entries: [] };
   const isJson = /json/.test(extension) || (!TASK_FILE.test(path) && /^\s*[[{]/.test(text));
   if (isJson) return readJson(path, text);

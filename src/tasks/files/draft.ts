@@ -58,7 +58,7 @@ function questionOf({ sheet, fields, layout }: Source): string | Broken {
 export function givenIn({ sheet, at, fields, layout }: Omit<Source, "separator">): Given | Broken | undefined {
   let [name] = layout.answer;
   // A set that mixes kinds of question, such as AGIEval, leaves one of its two answer fields null.
-  if (fields[name] === null) name = layout.unused.find((other) => /^(label|answer)$/.test(other)) ?? name;
+  if (name === "answer" && fields.answer === null && layout.unused.includes("label")) name = "label";
   if (name === undefined) return undefined;
   const values = [fields[name]].flat();
   if (values.length > 1) return new Broken(`it has ${values.length} answers, and a question takes one`);
@@ -88,17 +88,13 @@ function wrongOptions({ fields, layout }: Source): string[] | Broken {
 function listingOf(source: Source, question: string, given?: Given): Listing | Broken | undefined {
   const { fields, layout } = source;
   const { options, wrong, scores } = layout;
-  if (options.length > 1)
-    return listed(
-      options.map((name) => fields[name]),
-      layout.labels,
-    );
+  const columns = options.map((name) => fields[name]);
+  if (columns.length > 1) return listed(columns, layout.labels);
   if (options.length === 1) {
-    const [value, marks] = [fields[options[0]], unpacked(fields[scores[0]])];
-    const list = unpacked(value);
+    const [list, marks] = [unpacked(columns[0]), unpacked(fields[scores[0]])];
     if (Array.isArray(list) && Array.isArray(marks) && marks.length > 0) return scored(list, marks);
-    if (isFields(list) && /(scores|targets)$/.test(keyOf(options[0])) && !list.choices)
-      return scored(Object.keys(list), Object.values(list));
+    const isScored = isFields(list) && /(scores|targets)$/.test(keyOf(options[0])) && !list.choices;
+    if (isScored) return scored(Object.keys(list), Object.values(list));
     return optionsIn(list, () => source.separator(options[0]));
   }
   if (wrong.length === 0) return undefined;
@@ -144,6 +140,6 @@ export function draftOf(source: Source): Draft | Broken {
   }
   const evidence = evidenceOf(source);
   if (evidence instanceof Broken) return evidence;
-  const [id, topic] = [textOf(fields[layout.id[0]]) ?? "", textOf(fields[layout.topic[0]]) || undefined];
+  const [id, topic] = [textOf(fields[layout.id[0]]) ?? "", textOf(fields[layout.topic[0]])?.normalize() || undefined];
   return { at, id, question, listing, given, topic, evidence, fields, layout };
 }

@@ -5,8 +5,9 @@ import type { FieldNames } from "../settings.ts";
 import { separatorOf } from "./cells.ts";
 import { type Draft, draftOf, type Source } from "./draft.ts";
 import { flattened, type Layout, layoutOf, type Role } from "./layout.ts";
+import { LIMITS } from "./limits.ts";
 import { keyOf, NAMES } from "./names.ts";
-import { Broken, isBlank, quoted, type Sheet } from "./sheet.ts";
+import { Broken, isBlank, placeOf, quoted, type Sheet } from "./sheet.ts";
 
 /** A file on its way to rows. */
 export interface Drafted {
@@ -37,6 +38,8 @@ export function sourcesOf(sheet: Sheet, named: FieldNames): Pick<Drafted, "broke
     } else if (!Object.values(entry.fields).every(isBlank)) {
       const fields = flattened(entry.fields, paths);
       const names = Object.keys(fields);
+      if (names.length > LIMITS.columns)
+        throw new UserError(`${placeOf(sheet, entry.at)} has more than the limit of ${LIMITS.columns} fields.`);
       const layout = entryOf(layouts, names.join("\0"), () => layoutOf(names, named));
       sources.push({ sheet, at: entry.at, fields, layout, separator });
     }

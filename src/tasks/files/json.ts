@@ -5,21 +5,27 @@ import { Broken, type Entry, entryAt, type Fields, isFields, type Sheet } from "
 
 const LISTS_OF_ROWS = ["examples", "questions", "resolutions", "data", "rows", "items"];
 
-function isTooDeep(json: string): boolean {
+/** Looks before parsing, which would fill the memory first. */
+function excessIn(json: string): Broken | undefined {
   let depth = 0;
+  let opened = 0;
   let isInString = false;
-  for (let at = 0; at < json.length && depth <= LIMITS.nesting; at++) {
+  for (let at = 0; at < json.length && depth <= LIMITS.nesting && opened <= LIMITS.objects; at++) {
     const character = json[at];
     if (character === '"') isInString = !isInString;
     else if (isInString) at += character === "\\" ? 1 : 0;
-    else if (character === "[" || character === "{") depth += 1;
+    else if (character === "[" || character === "{") [depth, opened] = [depth + 1, opened + 1];
     else if (character === "]" || character === "}") depth -= 1;
   }
-  return depth > LIMITS.nesting;
+  if (depth > LIMITS.nesting) return new Broken(`it is nested deeper than the limit of ${LIMITS.nesting}`);
+  return opened > LIMITS.objects
+    ? new Broken(`it has more than the limit of ${LIMITS.objects} lists and objects`)
+    : undefined;
 }
 
 export function parseJson(json: string): unknown {
-  if (isTooDeep(json)) return new Broken(`it is nested deeper than the limit of ${LIMITS.nesting}`);
+  const excess = excessIn(json);
+  if (excess) return excess;
   try {
     return JSON.parse(json);
   } catch (error) {
@@ -29,7 +35,7 @@ export function parseJson(json: string): unknown {
 
 /** Python writes a missing value as NaN, which JSON lacks. Strings are matched so as to be left alone. */
 function withoutNaN(json: string): string {
-  if (!/[:[,] ?NaN\s*[,\]}]/.test(json)) return json;
+  if (!/[:[,]\s*NaN\s*[,\]}]/.test(json)) return json;
   return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|NaN/g, (token) => (token === "NaN" ? "null" : token));
 }
 
@@ -39,7 +45,7 @@ function lineEntries(path: string, text: string): Entry[] {
   const entries: Entry[] = [];
   let invalid = 0;
   for (const [index, line] of lines.entries()) {
-    if (line.trim() === "") continue;
+    if (/^\s*(\/\/|$)/.test(line)) continue;
     const value = parseJson(withoutNaN(line.trim()));
     entries.push(entryAt(index + 1, value));
     // Failing to parse is slow, and by now this is plainly some other kind of file.

@@ -12,6 +12,8 @@ export const LIMITS = {
   text: 2_000_000,
   /** Lists and objects inside one another. */
   nesting: 32,
+  /** Lists and objects in one JSON document. */
+  objects: 10_000_000,
 };
 
 export function checkSize(path: string, bytes: number): void {

@@ -71,6 +71,24 @@ export function freeAnswerIn({ text }: Given): string {
   return parts.length > 1 ? parts[parts.length - 1].trim().replace(/(?<=\d),(?=\d{3})/g, "") : text;
 }
 
+const LOST_NUMBER = /^(#[a-z/0]+[!?]?|nan|n\/a|-?inf)$/i;
+const LOCAL_NUMBER = /^-?(\d[\d. ]*,(\d{1,2}|\d{4,})|\d{1,3}(\.\d{3}){2,}|\d+\.\d{3},\d+)$|^\([\d.,]+\)$|^[\d.,]+-$/;
+
+/** In a sheet whose answers are numbers, finds those that a spreadsheet lost, or wrote as no agent will. */
+export function numberChecker({ drafts }: Drafted): (draft: Draft) => Broken | undefined {
+  const texts = drafts.flatMap(({ given, listing }) => (given && !listing && isTable(given.sheet) ? given.text : []));
+  const isNumeric = (text: string): boolean => /^[-−(\d][\d.,\s)-]*$/.test(text) || LOST_NUMBER.test(text);
+  if (texts.filter(isNumeric).length <= 0.9 * texts.length) return () => undefined;
+  const hasLocalNumbers = texts.some((text) => LOCAL_NUMBER.test(text) && /,|\..*\./.test(text));
+  return ({ question, given: { text } = { text: "" } }) => {
+    if (/^(grand )?total:?$/i.test(question)) return new Broken("it is a row of totals");
+    const isUnclear =
+      LOST_NUMBER.test(text) || LOCAL_NUMBER.test(text) || (hasLocalNumbers && /^-?\d{1,3}\.\d{3}$/.test(text));
+    const fix = "Write it like -1234.5, or take it as it stands with --set answerFormat=text";
+    return isUnclear ? new Broken(`the answer ${quoted(text)} is not a plain number. ${fix}`) : undefined;
+  };
+}
+
 /** Among rows that have options, tells a free-answer question from a row that has lost its own, or is a footnote. */
 export function lackOfOptions({ given }: Draft, file: Drafted, format: AnswerFormat | undefined): Broken | undefined {
   if (!given) return isTable(file.sheet) ? new Broken("it has neither options nor an answer") : undefined;

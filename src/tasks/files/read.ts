@@ -1,4 +1,5 @@
 import { basename, join, resolve } from "node:path";
+import { entryOf } from "../../base/collections.ts";
 import { UserError } from "../../base/errors.ts";
 import type { ReadingSettings } from "../settings.ts";
 import type { Task } from "../task.ts";
@@ -41,6 +42,17 @@ async function sheetsOf(
   return sheets;
 }
 
+/** A file's name is the topic of rows that have none. A topic typed in two cases is spelt as it first was. */
+function settleTopics(files: readonly { file: Drafted; name?: string }[]): void {
+  const spellings = new Map<string, string>();
+  for (const { file, name } of files) {
+    for (const draft of file.drafts) {
+      const topic = draft.topic ?? name;
+      if (topic) draft.topic = entryOf(spellings, topic.toLowerCase(), () => topic);
+    }
+  }
+}
+
 /** Puts answers on their questions, in place of any that those had. Returns what the user should hear of it. */
 function joinAnswers(files: readonly Drafted[], answers: Answers): string[] {
   const drafts = files.flatMap((file) => file.drafts);
@@ -55,6 +67,7 @@ function joinAnswers(files: readonly Drafted[], answers: Answers): string[] {
 
   const warnings =
     strays.length > 0 ? [`Answers that match no question: ${strays.length}, such as ${quoted(strays[0][0])}.`] : [];
+  if (answers.size === 0) warnings.push("The file of answers holds none yet.");
   for (const file of files.filter(({ sheet }) => isForecastSet(sheet))) {
     // Half of a set's dates lie years ahead, so a set with its resolutions means the questions that have resolved.
     const resolved = file.drafts.filter(({ given }) => given);
@@ -67,7 +80,7 @@ function joinAnswers(files: readonly Drafted[], answers: Answers): string[] {
 }
 
 function warningsOf({ rows, skipped, files }: Omit<ReadTask, "warnings">): string[] {
-  const warnings = skipped.length > 0 ? [`Broken rows were skipped:\n${describeSkipped(skipped)}`] : [];
+  const warnings = describeSkipped(skipped).map((sentence) => `Skipped ${sentence}`);
   const unused = [...new Set(files.flatMap(({ fields }) => fields.unused))];
   if (unused.length > 0 && rows.every(({ answer }) => answer === undefined)) {
     warnings.push(
@@ -97,7 +110,7 @@ export async function readTask(source: string | readonly object[], settings: Rea
       file: draftsOf(isForecastSet(sheet) ? forecastQuestions(sheet) : sheet, named ?? {}),
     }));
   settleIds(drafted);
-  for (const { file, name } of drafted) for (const draft of file.drafts) draft.topic ??= name;
+  settleTopics(drafted);
   const files = drafted.map(({ file }) => file);
   const joinWarnings = answerSets.length > 0 ? joinAnswers(files, new Map(answerSets.flatMap((set) => [...set]))) : [];
 

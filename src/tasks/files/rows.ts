@@ -8,7 +8,7 @@ import { worldSchema } from "../world.ts";
 import { unpacked } from "./cells.ts";
 import type { Draft } from "./draft.ts";
 import { LIMITS } from "./limits.ts";
-import { Broken, isBlank, isFields, quoted } from "./sheet.ts";
+import { Broken, isBlank, isFields, quoted, textOf } from "./sheet.ts";
 
 /** A row that awaits its answer remembers any options that were dropped, as a later letter or index counts those too. */
 export type ReadRow = TaskRow & { listedOptions?: string[] };
@@ -24,9 +24,10 @@ function beliefOf(stated: unknown, places: readonly number[], optionCount: numbe
     return `needs ${places.length} probabilities, one for each option`;
   const belief = new Array<number>(optionCount).fill(0);
   for (let option = 0; option < places.length; option++) {
-    const probability = typeof stated[option] === "bigint" ? Number(stated[option]) : stated[option];
+    const probability =
+      typeof stated[option] === "number" ? stated[option] : Number(textOf(stated[option]) || Number.NaN);
     if (!Number.isFinite(probability) || probability < 0)
-      return `holds ${quoted(probability)}, which is no probability`;
+      return `holds ${quoted(stated[option])}, which is no probability`;
     if (places[option] >= 0) belief[places[option]] += probability;
   }
   const total = sum(belief);

@@ -7,7 +7,7 @@ import { type AnswerFormat, answerKeyOf, type Claim } from "./answer-key.ts";
 import type { Draft } from "./draft.ts";
 import type { Drafted } from "./drafts.ts";
 import { keyOf } from "./names.ts";
-import { freeAnswerIn, lackOfOptions, supplyOptions } from "./optionless.ts";
+import { freeAnswerIn, lackOfOptions, numberChecker, supplyOptions } from "./optionless.ts";
 import { type ReadRow, rowOf } from "./rows.ts";
 import { Broken, placeOf, quoted, type Sheet } from "./sheet.ts";
 
@@ -24,9 +24,12 @@ export interface FileReading {
   answerFormat?: AnswerFormat;
 }
 
-export function describeSkipped(skipped: readonly SkippedRow[]): string {
-  const lines = skipped.slice(0, 5).map(({ place, reason }) => `  ${place}: ${reason}.`);
-  return [...lines, ...(skipped.length > 5 ? [`  And ${skipped.length - 5} more.`] : [])].join("\n");
+const SHOWN = 5;
+
+/** A sentence for each of the first few. */
+export function describeSkipped(skipped: readonly SkippedRow[]): string[] {
+  const sentences = skipped.slice(0, SHOWN).map(({ place, reason }) => `${place}: ${reason}.`);
+  return skipped.length > SHOWN ? [...sentences, `${skipped.length - SHOWN} more broken rows.`] : sentences;
 }
 
 function misspeltAnswer({ layout }: Draft): Broken | undefined {
@@ -51,10 +54,16 @@ export function settle(
   const answerFormat = [...keys.values()][0]?.format;
   const isMostlyChoices = drafts.filter(({ listing }) => listing).length > drafts.length / 2;
 
+  const unclearNumber = settings.answerFormat === "text" ? undefined : numberChecker(file);
+
+  function freeAnswerOf(draft: Draft): string | Broken | undefined {
+    const fault = isMostlyChoices ? lackOfOptions(draft, file, answerFormat) : unclearNumber?.(draft);
+    return fault ?? (draft.given && freeAnswerIn(draft.given));
+  }
+
   function rightAnswerOf(draft: Draft): string | Broken | undefined {
     const { given, listing } = draft;
-    if (!listing)
-      return (isMostlyChoices ? lackOfOptions(draft, file, answerFormat) : undefined) ?? (given && freeAnswerIn(given));
+    if (!listing) return freeAnswerOf(draft);
     if (given) return keys.get(given.sheet)?.optionOf({ given, listing });
     if (listing.right !== undefined) return listing.texts[listing.right];
     return settings.fields?.answer === false ? undefined : misspeltAnswer(draft);
@@ -79,7 +88,7 @@ export function settle(
     const share = Math.ceil((100 * skipped.length) / total) / 100;
     const fix = rows.length > 0 ? `\nMend them, or skip them with --set maxBrokenShare=${share}.` : "";
     throw new UserError(
-      `${sheet.path} has ${skipped.length} of its ${total} rows broken:\n${describeSkipped(skipped)}${fix}`,
+      `${sheet.path} has ${skipped.length} of its ${total} rows broken:\n  ${describeSkipped(skipped).join("\n  ")}${fix}`,
     );
   }
   return {

@@ -99,7 +99,7 @@ function allRows(path: string, text: string, delimiter: string): { rows: string[
 function fieldsOf(cells: readonly string[], names: readonly string[], answerColumn: number): Fields | Broken {
   if (cells.length <= answerColumn || (cells.length > names.length && filled(cells).length > names.length)) {
     const hint = cells.length > names.length ? ". Put quotation marks around a cell that holds the separator" : "";
-    return new Broken(`it has ${cells.length} cells for ${names.length} columns${hint}`);
+    return new Broken(`its cells number ${cells.length}, and the columns ${names.length}${hint}`);
   }
   const fields: Fields = {};
   names.forEach((name, column) => {
