@@ -76,4 +76,7 @@ test("on free answers, 'none of these' is scored but never accurate, at once or 
     expect(summary).toMatchObject({ freeAnswer: 2, graded: 2, collective: { accuracy: 0 } });
     expect(summary.collective.logLoss).toBeCloseTo((2 - Math.log2(0.75)) / 2, 9);
   }
+  const warnings = [];
+  await report(atOnce.dir, { answers, onWarning: (warning) => warnings.push(warning) });
+  expect(warnings).toEqual([expect.stringMatching(/keep the answer.*: 2/)]);
 });

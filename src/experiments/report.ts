@@ -9,11 +9,16 @@ import type { ReadingSettings } from "../tasks/settings.ts";
 import type { RunResult } from "./execute.ts";
 
 /** `answers` is a file that grades the questions which had no answer when they were asked. */
-export type ReportOptions = Pick<ReadingSettings, "answers" | "answerFormat">;
+export interface ReportOptions extends Pick<ReadingSettings, "answers" | "answerFormat"> {
+  onWarning?(message: string): void;
+}
 
 export async function lateAnswersOf(dir: string, options: ReportOptions): Promise<LateAnswers | undefined> {
   if (options.answers === undefined) return undefined;
-  const answerTo = lateAnswerKey(await readRows(dir), await readAnswers(options.answers, options), options);
+  const [rows, answers] = await Promise.all([readRows(dir), readAnswers(options.answers, options)]);
+  const answerTo = lateAnswerKey(rows, answers, options);
+  const graded = rows.filter(({ id, answer }) => answer !== undefined && answers.has(id)).length;
+  if (graded > 0) options.onWarning?.(`Questions that keep the answer which they had in the run: ${graded}.`);
   return ({ question, proposed }) => answerTo(question, proposed?.options);
 }
 

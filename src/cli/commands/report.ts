@@ -25,6 +25,6 @@ export function reportCommand(program: Command): void {
     }
     const { report } = await import("../../experiments/report.ts");
     const { printRun } = await import("../closing.ts");
-    printRun(await report(dir, flags), flags);
+    printRun(await report(dir, { ...flags, onWarning: console.error }), flags);
   });
 }

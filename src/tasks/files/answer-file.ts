@@ -66,7 +66,9 @@ export function lateAnswerKey(
   );
   const claims = rows.flatMap(({ id, options, answer, listedOptions }) => {
     const given = answers.get(id);
-    return given && options && answer === undefined ? [{ id, options, given, listing: { texts: listedOptions ?? options } }] : [];
+    return given && options && answer === undefined
+      ? [{ id, options, given, listing: { texts: listedOptions ?? options } }]
+      : [];
   });
   const key = answerKeyOf(claims, settings.answerFormat, "--answer-format ");
   const indices = new Map<string, number>();
