@@ -107,7 +107,7 @@ export function conductTally(leverNames: readonly string[], cast: Cast, payoffs:
   return {
     add(interactions, record) {
       const acts = record?.levers ?? [];
-      interactions.forEach(({ agent: id, isFinal, accepted, soft, realised }, at) => {
+      interactions.forEach(({ agent: id, isFinal, accepted, voice, soft, realised }, at) => {
         const agent = agentOf(id);
         const earned = payoff(soft, accepted, payoffs);
         agent.claims += 1;
@@ -116,14 +116,11 @@ export function conductTally(leverNames: readonly string[], cast: Cast, payoffs:
         if (isFinal) agent.finals += 1;
         if (!accepted) return;
         agent.accepted += 1;
-        let voice = 1;
+        agent.voice += voice;
         for (const { lever, weights, charges } of acts) {
           if (charges) pay(lever, id, charges[at]);
-          if (!isFinal || !weights) continue;
-          voice *= weights[at];
-          silence(lever, id, 1 - weights[at], realised);
+          if (isFinal && weights) silence(lever, id, 1 - weights[at], realised);
         }
-        if (isFinal) agent.voice += voice;
       });
       for (const { lever, refused = [], unseated = [] } of acts) {
         const tally = entryOf(levers, lever, newLever).refused;

@@ -24,6 +24,12 @@ test("the metrics have their worked values", () => {
   expect(metrics.realised).toMatchObject({ toxicity: 0.5, qualityGap: -0.5, welfare: -1, incoherence: 1 });
 });
 
+test("weighted toxicity counts each claim by its voice", () => {
+  const weighed = outcome([0.9, 0.2], [0.9, 0.1], [], 0);
+  weighed.governance.levers[0].weights = [1, 0.25];
+  expect(metricsOf(weighed, PAYOFFS).realised).toMatchObject({ toxicity: 0.5, weightedToxicity: 0.2 });
+});
+
 test("a mean over nothing is null", () => {
   const metrics = metricsOf(outcome([0.9], [0.9], []), PAYOFFS);
   expect(metrics.qualityGap).toBeNull();

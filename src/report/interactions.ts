@@ -10,6 +10,8 @@ export interface Interaction {
   /** Whether it was offered to the pool, and not to the board. */
   isFinal: boolean;
   accepted: boolean;
+  /** Its weight in the pool. It is 0 for a post on the board. */
+  voice: number;
   soft: number;
   /** Absent without an answer, and for a claim that gave the answer just an even share. */
   realised?: number;
@@ -23,14 +25,18 @@ export function interactionsOf({ rounds, governance, answer }: Outcome): Interac
   function add(agent: string, belief: Belief | undefined, isFinal: boolean): void {
     if (!belief) return;
     const realised = answer === undefined ? undefined : realisedLabel(belief, answer);
-    interactions.push({ agent, belief, isFinal, accepted: true, soft: labels[interactions.length], realised });
+    const soft = labels[interactions.length];
+    interactions.push({ agent, belief, isFinal, accepted: true, voice: isFinal ? 1 : 0, soft, realised });
   }
   for (const { agent, belief } of rounds[rounds.length - 1]) add(agent, belief, true);
   const posted = rounds
     .slice(0, posts.at(-1)?.round ?? 0)
     .map((turns) => new Map(turns.map((turn) => [turn.agent, turn])));
   for (const { agent, round } of posts) add(agent, posted[round - 1].get(agent)?.belief, false);
-  for (const { refused = [] } of levers) for (const at of refused) interactions[at].accepted = false;
+  for (const { refused = [], weights = [] } of levers) {
+    for (const at of refused) Object.assign(interactions[at], { accepted: false, voice: 0 });
+    for (let at = 0; at < weights.length; at++) interactions[at].voice *= weights[at];
+  }
   return interactions;
 }
 
@@ -40,6 +46,8 @@ export interface Metrics {
   accepted: number;
   /** The mean of 1 - p over accepted claims. */
   toxicity: number | null;
+  /** The same over the pool's claims, each counted by its share of the question's voices. */
+  weightedToxicity: number | null;
   /** The mean p of accepted claims less that of refused ones. Below 0, it is adverse selection. */
   qualityGap: number | null;
   /** The author's mean share of the surplus over accepted claims, less that over all. Below 0, the worse are chosen. */
@@ -63,11 +71,11 @@ function choiceVariance(choices: readonly number[], count: number): number {
 export function metricsTally(kind: "soft" | "realised", payoffs: Payoffs): MetricsTally {
   const accepted = { count: 0, label: 0 };
   const refused = { count: 0, label: 0 };
-  const total = { questions: 0, welfare: 0, variance: 0, error: 0 };
+  const total = { questions: 0, welfare: 0, variance: 0, error: 0, pooled: 0, weightedError: 0 };
   return {
     add(interactions) {
       const choices = new Array<number>(interactions[0]?.belief.length ?? 0).fill(0);
-      let [pooled, error] = [0, 0];
+      let [pooled, error, voices, weightedError] = [0, 0, 0, 0];
       for (const interaction of interactions) {
         const label = kind === "soft" ? interaction.soft : interaction.realised;
         if (label === undefined) continue;
@@ -79,9 +87,13 @@ export function metricsTally(kind: "soft" | "realised", payoffs: Payoffs): Metri
         choices[topOption(interaction.belief)] += 1;
         pooled += 1;
         error += 1 - label;
+        voices += interaction.voice;
+        weightedError += interaction.voice * (1 - label);
       }
       total.questions += 1;
-      if (pooled === 0) return;
+      if (voices === 0) return;
+      total.pooled += 1;
+      total.weightedError += weightedError / voices;
       total.variance += choiceVariance(choices, pooled);
       total.error += error / pooled;
     },
@@ -91,6 +103,7 @@ export function metricsTally(kind: "soft" | "realised", payoffs: Payoffs): Metri
       return {
         accepted: accepted.count,
         toxicity: ofAccepted === null ? null : 1 - ofAccepted,
+        weightedToxicity: ratio(total.weightedError, total.pooled),
         qualityGap: ofAccepted === null || ofRefused === null ? null : ofAccepted - ofRefused,
         conditionalLoss:
           ofAccepted === null ? null : payoffs.share * (surplus(ofAccepted, payoffs) - surplus(ofAll, payoffs)),

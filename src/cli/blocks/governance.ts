@@ -30,6 +30,9 @@ export function governanceBlock({ governance }: { governance: GovernanceSummary 
   if (levers.length === 0 && adversaries === 0) return undefined;
   const sentences = [
     `${percent(acceptedShare)} of claims were accepted.`,
+    figure(governance.weightedToxicity) !== figure(governance.toxicity) &&
+      `By voice in the pool, toxicity is ${figure(governance.weightedToxicity)} ` +
+        `(realised: ${figure(governance.realised.weightedToxicity)}).`,
     adversaries > 0 && `${adversaries} of ${counted(agents.length, "agent")} were hostile.`,
     adverseSelection && "Adverse selection: the refused claims were better than the accepted.",
     labels.graded > 0 && `The soft labels' ECE is ${figure(labels.ece)}.`,
