@@ -18,10 +18,16 @@ function reused(reply: Reply): Reply {
   return { ...reply, costUsd: 0, savedUsd: reply.savedUsd ?? reply.costUsd ?? 0 };
 }
 
-/** Lets runs in one process share replies, those in flight too. `replies` belongs to one model and one seed. */
-export function withSharing(model: Model, replies: Map<string, Promise<Reply>>): Model {
+export interface Shared {
+  /** The hash of all that decides a reply, beside its request. */
+  identity: string;
+  replies: Map<string, Promise<Reply>>;
+}
+
+/** Lets runs in one process share replies, those in flight too. */
+export function withSharing(model: Model, { identity, replies }: Shared): Model {
   return async (request, signal) => {
-    const key = keyOf(request);
+    const key = identity + keyOf(request);
     // Where the run that made a call has stopped, the next one to need it makes it again.
     for (let shared = replies.get(key); shared; shared = replies.get(key)) {
       const reply = await shared.catch(() => undefined);
@@ -35,8 +41,8 @@ export function withSharing(model: Model, replies: Map<string, Promise<Reply>>):
 }
 
 /** Offers the other runs a reply that a resumed run found in its journal. */
-export function share(replies: Map<string, Promise<Reply>>, request: Request, reply: Reply): void {
-  entryOf(replies, keyOf(request), () => Promise.resolve(reply));
+export function share({ identity, replies }: Shared, request: Request, reply: Reply): void {
+  entryOf(replies, identity + keyOf(request), () => Promise.resolve(reply));
 }
 
 function readReplies(path: string): Map<string, Reply> {
@@ -54,7 +60,7 @@ function readReplies(path: string): Map<string, Reply> {
 }
 
 /**
- * Keeps usable replies for later runs, in one file a question. `identity` is the hash of all else that decides a reply.
+ * Keeps usable replies for later runs, in a folder for each `identity` and a file for each question.
  * A reply is appended in one write that starts its own line, so processes can share the files without a lock.
  */
 export function withCache(model: Model, identity: string, warn: (message: string) => void): Model {

@@ -9,8 +9,8 @@ export interface Exchange {
   concurrency: number;
   lanes: Map<string, Lane>;
   connections: Map<string, Promise<Model>>;
-  /** By connection and seed, and then by call. A run on its own keeps none. */
-  replies?: Map<Model, Map<string, Map<string, Promise<Reply>>>>;
+  /** By connection, and then by call. A run on its own keeps none. */
+  replies?: Map<Model, Map<string, Promise<Reply>>>;
 }
 
 /** Other machines that make the calls. */

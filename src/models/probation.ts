@@ -8,12 +8,12 @@ const FAILURES_WORTH_TELLING = 16;
 const LONGEST_QUOTE = 200;
 
 const ADVICE: Record<string, string> = {
-  truncated: "Raise the model's maxTokens, or lower its effort.",
-  refused: "Check the prompts, or choose another model.",
-  rejected: "Give the model a longer context, or a lower maxTokens.",
-  unreadable: "A model too small to follow the format does better with elicit=logprobs.",
-  "no logprobs": "This server returns none. Use --set elicit=stated.",
-  "little mass on labels": "The model does not start its reply with a letter. Use --set elicit=stated.",
+  truncated: "Start a new run with a higher maxTokens or a lower effort for the model.",
+  refused: "Start a new run with other prompts or another model.",
+  rejected: "Give the server a longer context, or start a new run with a lower maxTokens for the model.",
+  unreadable: "Check the server. If the model is too small for the format, start a new run with elicit=logprobs.",
+  "no logprobs": "Have the server return them, or start a new run with elicit=stated.",
+  "little mass on labels": "The model does not open with a letter. Start a new run with elicit=stated.",
 };
 
 interface Held {

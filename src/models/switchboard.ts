@@ -88,14 +88,7 @@ export function createSwitchboard(settings: ModelSettings, options: SwitchboardO
       const lane = entryOf(lanes, way, () => createLane(isEmbedded && !remote ? 1 : concurrency));
       const { temperature, effort, maxTokens } = config;
       const identity = hashOf([settings.seed, config.model, name, source, temperature, effort, maxTokens]).slice(0, 32);
-
-      const shared =
-        replies &&
-        entryOf(
-          entryOf(replies, connection, () => new Map()),
-          identity,
-          () => new Map(),
-        );
+      const shared = replies && { identity, replies: entryOf(replies, connection, () => new Map()) };
 
       // From the inside out. A call passes through these in the opposite order.
       const direct = own ? withFaultsSorted(async (request, signal) => own(request, signal), config) : connection;
