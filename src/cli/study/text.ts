@@ -23,11 +23,13 @@ function countsBlock(summary: StudySummary): string {
 function meansBlock(summary: StudySummary): string {
   const measures = shownMeasures(summary);
   const { header, rows } = namesOf(summary);
+  const hasFailures = summary.failedCalls > 0;
   return table(
-    [...header, ...measures.map((measure) => LABELS[measure] ?? measure)],
-    summary.arms.map(({ means }, arm) => [
+    [...header, ...measures.map((measure) => LABELS[measure] ?? measure), ...(hasFailures ? ["failed"] : [])],
+    summary.arms.map(({ means, failedCalls }, arm) => [
       ...rows[arm],
       ...measures.map((measure) => valueIn(measure, means[measure])),
+      ...(hasFailures ? [`${failedCalls}`] : []),
     ]),
   );
 }

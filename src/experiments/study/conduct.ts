@@ -5,14 +5,13 @@ import { RunStopped } from "../../base/errors.ts";
 import { range, sum } from "../../base/numbers.ts";
 import { filesOf, readManifest, writeJson } from "../../engine/folder.ts";
 import { lockFolder } from "../../engine/lock.ts";
-import type { Exchange } from "../../models/exchange.ts";
 import type { Observations } from "../../report/study/observations.ts";
 import { cellsOf, type StudyPlan } from "../../report/study/plan.ts";
 import { type StudySummary, summarizeStudy } from "../../report/study/summary.ts";
 import type { ResumeOptions } from "../resume.ts";
 import { resumable } from "../stopped.ts";
 import type { Crew } from "./cell.ts";
-import { crewFor } from "./crews.ts";
+import { crewFor, type Shared } from "./crews.ts";
 import { matchCalls } from "./single.ts";
 
 export interface StudyProgress {
@@ -23,7 +22,7 @@ export interface StudyProgress {
   costUsd: number;
 }
 
-export interface ConductOptions extends Omit<ResumeOptions, "onEvent" | "exchange"> {
+export interface ConductOptions extends Omit<ResumeOptions, "onEvent" | "exchange" | "remote"> {
   /** Threads for recorded and simulated agents. By default, one for each core if the work is worth it. */
   threads?: number;
   onProgress?(progress: StudyProgress): void;
@@ -73,7 +72,7 @@ async function runCells(dir: string, plan: StudyPlan, crew: Crew, interrupt?: Ab
 export async function conduct(
   dir: string,
   plan: StudyPlan,
-  exchange: Exchange,
+  shared: Shared,
   options: ConductOptions,
 ): Promise<StudyResult> {
   const folders = cellsOf(dir, plan);
@@ -85,13 +84,13 @@ export async function conduct(
     if (answered === undefined) underWay.delete(cell);
     else underWay.set(cell, Math.min(1, answered / questions));
     const done = (finishedRuns + sum([...underWay.values()])) / folders.length;
-    options.onProgress?.({ runs: folders.length, finishedRuns, done, costUsd: exchange.budget.spent.costUsd });
+    options.onProgress?.({ runs: folders.length, finishedRuns, done, costUsd: shared.exchange.budget.spent.costUsd });
   }
 
   const unlock = await lockFolder(dir);
   let crew: Crew | undefined;
   try {
-    crew = await crewFor(dir, plan, { ...options, exchange, onAnswered });
+    crew = await crewFor(dir, plan, { ...options, ...shared, redis: undefined, onAnswered });
     const { size, run } = crew;
     async function runAndTell(cell: string, signal: AbortSignal): Promise<Observations> {
       const observations = await run(cell, signal);

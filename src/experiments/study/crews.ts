@@ -1,14 +1,17 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import PQueue from "p-queue";
 import { RunStopped } from "../../base/errors.ts";
 import { range, sum } from "../../base/numbers.ts";
 import { filesOf, readManifest } from "../../engine/folder.ts";
 import { addOutlay, createBudget } from "../../models/budget.ts";
-import type { Exchange } from "../../models/exchange.ts";
+import type { Exchange, Remote } from "../../models/exchange.ts";
 import { readCosts } from "../../report/study/observations.ts";
 import { cellsOf, type StudyPlan } from "../../report/study/plan.ts";
 import { namesOfParts } from "../own-parts.ts";
+import { canTravel, delegate } from "../remote/cells.ts";
+import type { Dispatcher } from "../remote/dispatch.ts";
 import { type ResumeOptions, resume } from "../resume.ts";
 import { type Crew, isFinished, runCell } from "./cell.ts";
 import { isFree } from "./design.ts";
@@ -18,9 +21,14 @@ import { threadCrew } from "./threads.ts";
 const TURNS_WORTH_THREADS = 50_000;
 const MOST_LIVE_CELLS = 16;
 
-export interface CrewOptions extends ResumeOptions {
+/** What all the runs of a study have in common. */
+export interface Shared {
   exchange: Exchange;
-  /** Threads for recorded and simulated agents. By default, one for each core if the work is worth it. */
+  remote?: Remote;
+  dispatcher?: Dispatcher;
+}
+
+interface CrewOptions extends Omit<ResumeOptions, keyof Shared>, Shared {
   threads?: number;
   /** A cell on this thread has answered so many questions. */
   onAnswered(cell: string, questions: number): void;
@@ -38,14 +46,14 @@ function threadsFor(dir: string, plan: StudyPlan, { own, threads }: CrewOptions)
 
 /** Counts what the runs have spent, and has them offer each other the replies in their journals before any goes on. */
 async function recall(dir: string, plan: StudyPlan, options: CrewOptions): Promise<void> {
-  const { own, settings, signal, exchange } = options;
+  const { own, settings, signal, exchange, remote } = options;
   for (const cell of cellsOf(dir, plan)) addOutlay(exchange.budget.spent, (await readCosts(cell)).bill);
   const penniless = { ...exchange, budget: createBudget({ maxCalls: 0 }) };
   for (const seed of range(plan.seeds)) {
     const cells = plan.arms.map(({ runs }) => join(dir, runs[seed]));
     if (cells.every(isFinished)) continue;
     for (const cell of cells.filter((cell) => existsSync(filesOf(cell).ledger))) {
-      await resume(cell, { own, settings, signal, exchange: penniless, fromCopy: true }).catch((error) => {
+      await resume(cell, { own, settings, signal, remote, exchange: penniless, fromCopy: true }).catch((error) => {
         if (!(error instanceof RunStopped)) throw error;
       });
     }
@@ -68,6 +76,19 @@ function ownCrew(size: number, options: CrewOptions): Crew {
   };
 }
 
+/** Sends `size` cells at a time to workers. The crew at `home` reads what comes back. */
+function remoteCrew(size: number, dispatcher: Dispatcher, home: Crew): Crew {
+  const reading = new PQueue({ concurrency: home.size });
+  return {
+    size,
+    async run(cell, signal) {
+      if (!isFinished(cell)) await delegate(cell, dispatcher, signal);
+      return reading.add(() => home.run(cell, signal));
+    },
+    close: home.close,
+  };
+}
+
 /** Live arms run side by side on this thread, where they can share a budget and replies. Others take every core. */
 export async function crewFor(dir: string, plan: StudyPlan, options: CrewOptions): Promise<Crew> {
   if (!isFree(plan.arms)) {
@@ -75,5 +96,8 @@ export async function crewFor(dir: string, plan: StudyPlan, options: CrewOptions
     return ownCrew(Math.min(plan.arms.length, MOST_LIVE_CELLS), options);
   }
   const threads = threadsFor(dir, plan, options);
-  return threads > 1 ? threadCrew(threads, options.own) : ownCrew(1, options);
+  const home = threads > 1 ? threadCrew(threads, options.own) : ownCrew(1, options);
+  const { dispatcher, exchange } = options;
+  const isRemote = dispatcher && plan.arms.every(({ runs }) => canTravel(readManifest(join(dir, runs[0]))));
+  return isRemote ? remoteCrew(exchange.concurrency, dispatcher, home) : home;
 }

@@ -1,5 +1,6 @@
-import { lookUp } from "../../base/collections.ts";
+import { entryOf, lookUp } from "../../base/collections.ts";
 import { UserError } from "../../base/errors.ts";
+import { hashOf } from "../../base/hash.ts";
 import type { Blueprint } from "../../engine/folder.ts";
 import type { CheckedSettings } from "../../engine/settings.ts";
 import { modelSettings, splitSpec } from "../../models/settings.ts";
@@ -72,6 +73,15 @@ export function checkArms({ arms, seeds }: Design, shared: CheckedSettings): Che
     const settings = settingsOf(arm, () => (isSingle(arm) ? singleOf(ofSwarm) : shared));
     return { arm, settings, matches: isSingle(arm) ? swarm : undefined };
   });
+}
+
+/** An arm's name sets nothing, so `--arm standard` alone is most likely a slip. */
+export function twinsAmong(arms: readonly CheckedArm[]): string | undefined {
+  const names = new Map<string, string>();
+  for (const { arm, settings } of arms) {
+    const first = entryOf(names, hashOf(settings), () => arm.name);
+    if (first !== arm.name) return `Arms "${first}" and "${arm.name}" have the same settings. Write NAME:KEY=VALUE.`;
+  }
 }
 
 export function isFree(arms: readonly { agentKinds: readonly AgentKind[] }[]): boolean {

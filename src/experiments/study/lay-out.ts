@@ -13,7 +13,16 @@ import type { Task } from "../../tasks/task.ts";
 import { check, createRun } from "../execute.ts";
 import { type Prepared, prepareLoaded } from "../prepare.ts";
 import type { RunOptions } from "../run.ts";
-import { agentKindsOf, blame, type CheckedArm, checkArms, type Design, type ReadyArm, seedOffsets } from "./design.ts";
+import {
+  agentKindsOf,
+  blame,
+  type CheckedArm,
+  checkArms,
+  type Design,
+  type ReadyArm,
+  seedOffsets,
+  twinsAmong,
+} from "./design.ts";
 
 const LONGEST_NAME = 40;
 
@@ -94,6 +103,8 @@ export async function layOut(
     await breathe();
   }
   const offsets = seedOffsets(arms, design.seeds);
+  const twins = design.axes ? undefined : twinsAmong(arms);
+  if (twins) options.onWarning?.(twins);
   claim(dir);
   try {
     const plan: StudyPlan = { formatVersion: FORMAT_VERSION, seeds: offsets.length, axes: design.axes, arms: [] };

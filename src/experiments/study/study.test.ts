@@ -83,6 +83,15 @@ test("a call that arms share is paid once, and counts in the cost of each", asyn
   expect(summary.arms[1].difference.costUsd.estimate).toBe(0);
 });
 
+test("a cost that is unknown is not taken for zero, in the arm that paid or the one that shared", async () => {
+  const { server, settings } = await liveSettings();
+  const { summary } = await compareIn(
+    { a: {}, b: { pool: "mean" } },
+    { ...settings, models: [server.openai], limit: 2 },
+  );
+  expect(summary.arms.map(({ means }) => means.costUsd)).toEqual([null, null]);
+});
+
 test("the arm `single` samples one model, with no prior, as often as the swarm calls", async () => {
   const { settings } = await liveSettings();
   const { dir, summary } = await compareIn({ single: {}, swarm: {} }, { ...settings, rounds: 2 }, { seeds: 1 });

@@ -5,6 +5,7 @@ import { createExchange } from "../../models/exchange.ts";
 import { type Observations, observe } from "../../report/study/observations.ts";
 import { type Arm, cellsOf, readPlan } from "../../report/study/plan.ts";
 import { summarizeStudy } from "../../report/study/summary.ts";
+import { withRedis } from "../remote/with-redis.ts";
 import { checkSources, overridden } from "../resume.ts";
 import { newFolderName, type RunOptions } from "../run.ts";
 import { readSettings } from "../swarm-file.ts";
@@ -14,7 +15,7 @@ import { checkSize, type Design } from "./design.ts";
 import { layOut } from "./lay-out.ts";
 
 export interface StudyOptions
-  extends Omit<RunOptions, "onEvent" | "exchange">,
+  extends Omit<RunOptions, "onEvent" | "exchange" | "remote">,
     Pick<ConductOptions, "threads" | "onProgress"> {
   /** How many times each arm is run. By default 5, or 3 where a model is called. */
   seeds?: number;
@@ -34,8 +35,10 @@ async function study(design: Design, options: StudyOptions): Promise<StudyResult
   const shared = readSettings(options.swarm, options.settings);
   const exchange = createExchange(shared);
   const dir = options.out ?? newFolderName(options.task);
-  const plan = await layOut(dir, design, shared, { ...options, exchange });
-  return conduct(dir, plan, exchange, { ...options, settings: undefined });
+  return withRedis(options, async (remote, dispatcher) => {
+    const plan = await layOut(dir, design, shared, { ...options, exchange, remote });
+    return conduct(dir, plan, { exchange, remote, dispatcher }, { ...options, settings: undefined });
+  });
 }
 
 /** Runs some arms on the same questions and seeds, and gives each one's differences from the first. */
@@ -58,7 +61,8 @@ export async function resumeStudy(dir: string, options: ConductOptions = {}): Pr
   const manifest = readManifest(cellsOf(dir, plan)[0]);
   const settings = overridden(manifest.settings, options.settings);
   if (!options.fromCopy) await checkSources(manifest);
-  return conduct(dir, plan, createExchange(settings), options);
+  const exchange = createExchange(settings);
+  return withRedis(options, (remote, dispatcher) => conduct(dir, plan, { exchange, remote, dispatcher }, options));
 }
 
 /** Works out the summary of a comparison or a sweep, finished or not. It makes no call, and changes nothing. */

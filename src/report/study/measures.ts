@@ -6,7 +6,7 @@ import type { Column, Columns } from "./observations.ts";
 type Terms = (run: Columns) => number[] | null;
 
 function each(column: Column): Terms {
-  return (run) => run[column];
+  return (run) => (run[column].some(Number.isNaN) ? null : run[column]);
 }
 
 /** ECE is no mean over questions. With each bin's sign held as it came out, it is one (the delta method). */

@@ -2,6 +2,7 @@ import { brier, credit, logLoss } from "../../belief/scores.ts";
 import { filesOf, readManifest } from "../../engine/folder.ts";
 import type { Payoffs } from "../../governance/payoffs.ts";
 import { readJournal } from "../../models/journal.ts";
+import { isBehindApi } from "../../models/settings.ts";
 import { DISCARDED } from "../../models/switchboard.ts";
 import { type Counts, countsSection } from "../counts.ts";
 import { metricsOf } from "../interactions.ts";
@@ -31,7 +32,7 @@ function figuresOf(outcome: Outcome, answer: number, payoffs: Payoffs) {
 
 export type Column = keyof ReturnType<typeof figuresOf> | "costUsd" | "population";
 
-/** In each column, a number for each question. */
+/** In each column, a number for each question. An unknown cost is NaN. */
 export type Columns = Record<Column, number[]>;
 
 /** All that a study needs of one run. */
@@ -42,14 +43,14 @@ export interface Observations {
   totals: Counts & Bill;
 }
 
-function columnsSection(payoffs: Payoffs, costs: ReadonlyMap<string, number>): Section<Omit<Observations, "totals">> {
+function columnsSection(payoffs: Payoffs, costOf: (question: string) => number): Section<Omit<Observations, "totals">> {
   const questions: string[] = [];
   const columns = {} as Columns;
   let population = 0;
   return {
     question(outcome) {
       if (outcome.answer === undefined) return;
-      const costUsd = costs.get(outcome.question) ?? 0;
+      const costUsd = costOf(outcome.question);
       const figures = { ...figuresOf(outcome, outcome.answer, payoffs), costUsd, population };
       questions.push(outcome.question);
       for (const column of Object.keys(figures) as Column[]) {
@@ -84,8 +85,12 @@ export async function readCosts(dir: string): Promise<{ bill: Bill; costs: Map<s
 /** Reads a run folder, finished or not. */
 export async function observe(dir: string): Promise<Observations> {
   const { bill, costs } = await readCosts(dir);
-  const { payoffs } = readManifest(dir).settings;
-  const sections = combined({ graded: columnsSection(payoffs, costs), counts: countsSection() });
+  const { payoffs, models } = readManifest(dir).settings;
+  // A reused reply of unknown price looks like a free one.
+  const mayHidePrice = bill.reusedCalls > 0 && bill.savedUsd === 0;
+  const isUnpriced = bill.unpricedCalls > 0 || (mayHidePrice && models.some((one) => isBehindApi(one) && !one.price));
+  const costOf = (question: string): number => (isUnpriced ? Number.NaN : (costs.get(question) ?? 0));
+  const sections = combined({ graded: columnsSection(payoffs, costOf), counts: countsSection() });
   const { graded, counts } = await readSection(dir, sections);
   return { ...graded, totals: { ...counts, ...bill } };
 }

@@ -9,6 +9,7 @@ import type { Axis, PlannedArm, StudyPlan } from "./plan.ts";
 
 export interface ArmSummary extends PlannedArm {
   collective: Score;
+  failedCalls: number;
   /** Over questions and seeds. Cost is what the arm would cost alone, whichever arm paid. */
   means: Record<Measure, number | null>;
   /** This arm less the first. In each measure, the intervals of all the arms hold together with 95% confidence. */
@@ -53,7 +54,9 @@ export function summarizeStudy(plan: StudyPlan, cells: readonly (readonly Observ
     const means = contrasts.means[index];
     const { logLoss, brier, ece, accuracy } = means;
     const difference = byMeasure((measure) => contrasts.between([[0, index]], measure, plan.arms.length - 1));
-    return { ...arm, collective: { logLoss, brier, ece, accuracy }, means, difference, onFront: front.includes(index) };
+    const failedCalls = sum(cells[index].map((run) => run.totals.failedCalls));
+    const collective = { logLoss, brier, ece, accuracy };
+    return { ...arm, collective, failedCalls, means, difference, onFront: front.includes(index) };
   });
   return {
     finished: seeds.length === plan.seeds,
