@@ -14,6 +14,7 @@ export { loadEnvFile } from "./experiments/env-file.ts";
 export type { RunResult } from "./experiments/execute.ts";
 export { init } from "./experiments/init.ts";
 export { inspectTask } from "./experiments/inspect.ts";
+export { type RunningWorker, startWorker, type WorkerOptions } from "./experiments/remote/worker.ts";
 export { report } from "./experiments/report.ts";
 export { type ResumeOptions, resume } from "./experiments/resume.ts";
 export { type RunOptions, run } from "./experiments/run.ts";

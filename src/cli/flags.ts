@@ -14,6 +14,7 @@ export interface RunFlags {
   answers?: string;
   set?: string[];
   allowMcp?: string[];
+  redis?: string;
   out?: string;
   json?: boolean;
 }
@@ -46,6 +47,7 @@ export function withRunFlags(command: Command): Command {
     .option("--answers <file>", "answers to join to the questions by id")
     .option("--set <key=value>", "override any key of the swarm file; repeatable", repeatable)
     .option("--allow-mcp <name>", "let this MCP server of the swarm file start; repeatable", repeatable)
+    .option("--redis <url>", "have workers make the calls and run the cells")
     .option("--out <dir>", "a new folder for the results")
     .option("--json", "print the results as JSON");
 }
@@ -55,5 +57,5 @@ export async function runOptionsOf(task: string, flags: RunFlags): Promise<RunOp
   const { swarm, out, model: models, agents, rounds, limit, seed, concurrency, budget, answers, set = [] } = flags;
   const named = { models, agents, rounds, limit, seed, concurrency, budget, answers };
   const settings = set.map(parseAssignment).reduce(merged, named);
-  return { task, swarm, out, settings, own: { allowMcp: flags.allowMcp } };
+  return { task, swarm, out, settings, redis: flags.redis, own: { allowMcp: flags.allowMcp } };
 }

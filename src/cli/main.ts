@@ -11,6 +11,7 @@ import { resumeCommand } from "./commands/resume.ts";
 import { runCommand } from "./commands/run.ts";
 import { tasksCommand } from "./commands/tasks.ts";
 import { verifyCommand } from "./commands/verify.ts";
+import { workerCommand } from "./commands/worker.ts";
 
 // A command imports its work only when it runs, which keeps --help quick.
 const commands = [
@@ -22,6 +23,7 @@ const commands = [
   verifyCommand,
   reportCommand,
   exportCommand,
+  workerCommand,
   askCommand,
   tasksCommand,
 ];

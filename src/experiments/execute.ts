@@ -7,7 +7,7 @@ import { Divergence, openLedger } from "../engine/ledger.ts";
 import { lockFolder } from "../engine/lock.ts";
 import { type Muster, runEvents } from "../engine/phases.ts";
 import type { Swarm } from "../engine/swarm.ts";
-import type { Exchange } from "../models/exchange.ts";
+import type { Exchange, Remote } from "../models/exchange.ts";
 import { type Journal, openJournal } from "../models/journal.ts";
 import { createSwitchboard } from "../models/switchboard.ts";
 import { readerFor } from "../report/section.ts";
@@ -19,6 +19,7 @@ import { writeEvolvedSwarm } from "./evolved-swarm.ts";
 import { holdNewCalls } from "./hold.ts";
 import { namesOfParts } from "./own-parts.ts";
 import type { Prepared } from "./prepare.ts";
+import { withRedis } from "./remote/with-redis.ts";
 import { resumable } from "./stopped.ts";
 
 export interface ExecuteOptions {
@@ -31,6 +32,10 @@ export interface ExecuteOptions {
   onWarning?(message: string): void;
   /** The budget, queues and replies that the runs of a comparison share. */
   exchange?: Exchange;
+  /** The address of a Redis server, whose workers then make the model calls. */
+  redis?: string;
+  /** Those workers, where the connection is already open. */
+  remote?: Remote;
 }
 
 export interface RunResult {
@@ -58,13 +63,14 @@ const BREATH_MS = 50;
 /** `signal` lets no more calls start, and `hangUp` cuts off those in flight. */
 export function connect(
   prepared: Prepared,
-  { own, exchange, onWarning }: ExecuteOptions,
+  { own, exchange, remote, onWarning }: ExecuteOptions,
   lines: { journal: Journal; signal: AbortSignal; hangUp: AbortSignal; spent?: Spending },
 ): Promise<Muster> {
   setMaxListeners(0, lines.signal, lines.hangUp);
   const switchboard = createSwitchboard(prepared.manifest.settings, {
     ...lines,
     exchange,
+    remote,
     onWarning,
     ownModels: own?.models,
   });
@@ -135,7 +141,7 @@ export async function play(prepared: Prepared, dir: string, options: ExecuteOpti
 }
 
 /** The summary comes last: once it says that the run has finished, a resume writes nothing more. */
-function writeResults(dir: string, { manifest }: Prepared, summary: Summary): void {
+export function writeResults(dir: string, { manifest }: Prepared, summary: Summary): void {
   writeEvolvedSwarm(dir, manifest, summary);
   writeJson(filesOf(dir).summary, summary);
 }
@@ -149,7 +155,10 @@ export async function carryOn(
 ): Promise<RunResult> {
   const unlock = await lockFolder(dir);
   try {
-    const { summary, error, swarm } = await play(prepared, dir, options, "live").catch((error) => {
+    const playing = withRedis(options, (remote = options.remote) =>
+      play(prepared, dir, { ...options, remote }, "live"),
+    );
+    const { summary, error, swarm } = await playing.catch((error) => {
       onFalseStart?.();
       throw error;
     });

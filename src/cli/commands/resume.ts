@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { numeric, type RunFlags, repeatable, withExamples } from "../flags.ts";
 
-interface ResumeFlags extends Pick<RunFlags, "concurrency" | "set" | "allowMcp" | "json"> {
+interface ResumeFlags extends Pick<RunFlags, "concurrency" | "set" | "allowMcp" | "redis" | "json"> {
   budget?: number;
   fromCopy?: boolean;
 }
@@ -16,13 +16,14 @@ export function resumeCommand(program: Command): void {
     .option("--set <key=value>", "change how calls are made, such as maxCalls", repeatable)
     .option("--from-copy", "use the folder's task and prompts, if their files changed")
     .option("--allow-mcp <name>", "let this MCP server of the run start; repeatable", repeatable)
+    .option("--redis <url>", "have workers make the calls and run the cells")
     .option("--json", "print the results as JSON");
   withExamples(command, "credence resume runs/first --budget 20");
   command.action(async (dir: string, flags: ResumeFlags) => {
     const { merged, parseAssignment } = await import("../../experiments/swarm-file.ts");
-    const { budget, concurrency, set = [], fromCopy, allowMcp } = flags;
+    const { budget, concurrency, set = [], fromCopy, allowMcp, redis } = flags;
     const settings = set.map(parseAssignment).reduce(merged, { budget, concurrency });
-    const options = { settings, fromCopy, own: { allowMcp } };
+    const options = { settings, fromCopy, redis, own: { allowMcp } };
     const { isStudy } = await import("../../report/study/plan.ts");
     if (isStudy(dir)) {
       const { resumeStudy } = await import("../../experiments/study/study.ts");
