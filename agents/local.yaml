@@ -6,5 +6,6 @@ maxPopulation: 4
 rounds: 2
 # Ratings move fast here, so that a short run shows births.
 selection:
-  step: 0.3
-  splitAt: 0.7
+  step: 0.06
+  splitAt: 0.65
+  grace: 14

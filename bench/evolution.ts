@@ -75,16 +75,18 @@ const studies: Record<string, () => Promise<void>> = {
   },
 
   async long() {
-    for (const selection of [{}, { diversity: 0 }]) {
-      const settings = { models: ["sim:noisy"], agents: 12, pool: "mean" as const, selection };
-      await arm(selection.diversity === 0 ? "selection.diversity=0" : "default", 10_000, settings, {
-        ...size,
-        "births in the last tenth": ({ lineage }) => lineage.filter(({ born }) => Number(born?.at) > 9000).length,
-        "family entropy, bits": ({ history }) => mean(history.map(({ familyEntropy }) => familyEntropy)),
-        "family entropy at the end": ({ history }) => Number(history.at(-1)?.familyEntropy),
-        "calibration entropy, bits": ({ history }) => mean(history.map(({ calibrationEntropy }) => calibrationEntropy)),
-        "drift of the ratings": ({ ratings }) => Number(ratings.drift),
-      });
+    const measures: Measures = {
+      ...size,
+      "births in the last tenth": ({ lineage }) => lineage.filter(({ born }) => Number(born?.at) > 9000).length,
+      "family entropy, bits": ({ history }) => mean(history.map(({ familyEntropy }) => familyEntropy)),
+      "calibration entropy, bits": ({ history }) => mean(history.map(({ calibrationEntropy }) => calibrationEntropy)),
+      "drift of the ratings": ({ ratings }) => Number(ratings.drift),
+    };
+    for (const model of ["sim:noisy", "own:informed"]) {
+      for (const selection of [{}, { diversity: 0 }]) {
+        const name = `${model}, ${selection.diversity === 0 ? "without" : "with"} entropy regularisation`;
+        await arm(name, 10_000, { models: [model], agents: 12, pool: "mean", selection }, measures);
+      }
     }
   },
 };

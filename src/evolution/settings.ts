@@ -54,13 +54,13 @@ export const evolutionSettings = {
     .default("on")
     .describe("Whether agents learn to calibrate their reports. When off, a report is the raw belief."),
   selection: settingsObject({
-    step: z.number().positive().max(1).default(0.025).describe("How far a margin of typical size moves a rating."),
+    step: z.number().positive().max(1).default(0.03).describe("How far a margin of typical size moves a rating."),
     splitAt: z.number().gt(0.5).max(1).default(0.8).describe("The rating at which an agent splits into two children."),
     dieAt: z.number().min(0).lt(0.5).default(0.15).describe("An agent dies after `grace` questions below this rating."),
     grace: count.default(20).describe("How many questions an agent answers before it can split or die."),
     contribution: share.default(0.3).describe("The part of a rating that rests on what the agent adds to the pool."),
     diversity: share
-      .default(0.25)
+      .default(0.5)
       .describe("Entropy regularisation: how much rare families are favoured, and children's calibrations loosened."),
   }).prefault({}),
   mutation: settingsObject({

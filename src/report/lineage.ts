@@ -34,6 +34,7 @@ function changesOf(before: string, after: string): Ancestor["changes"] {
 /** Everyone who has lived in the main phase, in their order of birth, with their last rating. */
 export function lineageSection(settings: EvolutionSettings): Section<Ancestor[]> {
   const everyone = new Map<string, Ancestor>();
+  let latest: { agents: string[]; ratings: number[] } = { agents: [], ratings: [] };
   let at = 0;
   function enter(agent: Agent, island: number, birth?: Partial<Ancestor>): void {
     everyone.set(agent.id, { ...agent, calibration: centreOf(agent.calibration), alive: true, island, ...birth });
@@ -50,15 +51,14 @@ export function lineageSection(settings: EvolutionSettings): Section<Ancestor[]>
       if (event.type === "phase") {
         for (const [place, agent] of event.agents.entries()) enter(agent, founderIsland(place, settings));
       } else if (event.type === "ratings") {
-        event.agents.forEach((id, place) => {
-          const ancestor = everyone.get(id);
-          if (ancestor) ancestor.rating = event.ratings[place];
-        });
+        latest = event;
       } else if (event.type === "birth") {
         const { agent, island, cause, mutation, rejected } = event;
         const changes = changesOf(everyone.get(agent.parents[0])?.prior ?? "", agent.prior);
         enter(agent, island, { born: { at, cause }, mutation, rejected, changes });
       } else if (event.type === "death") {
+        const place = latest.agents.indexOf(event.agent);
+        if (place >= 0) update(event.agent, { rating: latest.ratings[place] });
         update(event.agent, { alive: false, died: { at, cause: event.cause } });
       } else if (event.type === "migration") {
         update(event.agent, { island: event.island });
@@ -66,6 +66,9 @@ export function lineageSection(settings: EvolutionSettings): Section<Ancestor[]>
         for (const { id, calibration } of event.agents) update(id, { calibration: centreOf(calibration) });
       }
     },
-    finish: () => [...everyone.values()],
+    finish() {
+      for (const [place, id] of latest.agents.entries()) update(id, { rating: latest.ratings[place] });
+      return [...everyone.values()];
+    },
   };
 }
