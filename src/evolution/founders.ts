@@ -5,6 +5,7 @@ import { lookUp } from "../base/collections.ts";
 import { UserError } from "../base/errors.ts";
 import { range } from "../base/numbers.ts";
 import { randomStream } from "../base/random.ts";
+import { suggestion } from "../base/suggest.ts";
 import { type ModelConfig, modelName, splitSpec } from "../models/settings.ts";
 import { STARTING_RATING } from "./ratings.ts";
 import type { EvolutionSettings } from "./settings.ts";
@@ -12,6 +13,13 @@ import type { EvolutionSettings } from "./settings.ts";
 const DEFAULT_FOUNDERS = 6;
 
 type Entry = Exclude<EvolutionSettings["agents"], number | undefined>[number];
+
+/** A lone word is meant as a name in the library, and would be no advice if it were taken as text. */
+function priorOf(given: string, library: Record<string, string>): string {
+  const named = lookUp(library, given) ?? lookUp(library, given.toLowerCase());
+  if (named !== undefined || !/^[\w-]+$/.test(given)) return named ?? given;
+  throw new UserError(`The library has no prior "${given}". ${suggestion(given, Object.keys(library))}`);
+}
 
 /** Deals the founders over the models and the library of priors. `models` holds every model that an agent names. */
 export function dealFounders(
@@ -37,7 +45,7 @@ export function dealFounders(
     return {
       id,
       model: modelName(config),
-      prior: entry.prior === undefined ? dealtPrior : (lookUp(library, entry.prior) ?? entry.prior),
+      prior: entry.prior === undefined ? dealtPrior : priorOf(entry.prior, library),
       traits:
         entry.traits ?? (config.model === "sim:noisy" ? founderTraits(randomStream(seed, "traits", id)) : undefined),
       parents: [],

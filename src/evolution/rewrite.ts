@@ -48,7 +48,7 @@ export function rejectionOf(rewritten: string, prior: string, misses: readonly M
   if (rewritten.length > LONGEST_PRIOR) return "too long";
   const [now, before] = [rewritten, prior].map((text) => ` ${wordsOf(text).join(" ")} `);
   if (!now.trim()) return "empty";
-  if (/^(\{|```)/.test(rewritten)) return "not prose";
+  if (/^(\{|```|[\w-]+$)/.test(rewritten)) return "not prose";
   if (now === before) return "unchanged";
   const isQuoting = misses
     .flatMap(({ question, answer }) => [question.text, question.options[answer]].flatMap(quotationsOf))
