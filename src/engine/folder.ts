@@ -90,12 +90,13 @@ function claimFolder(dir: string): string | undefined {
 
 /**
  * The folder keeps its own copy of the rows that were asked, so that it stands alone. Returns a function that takes
- * away all that this one made.
+ * away all that this one made, unless the run has begun.
  */
 export function createFolder(dir: string, manifest: Manifest, rows: readonly TaskRow[]): () => void {
   const made = claimFolder(dir);
   const files = filesOf(dir);
   function undo(): void {
+    if (existsSync(files.ledger)) return;
     for (const path of Object.values(files)) rmSync(path, { force: true });
     for (let folder = resolve(dir); made && folder.startsWith(made); folder = dirname(folder)) {
       if (readdirSync(folder).length === 0) rmdirSync(folder);

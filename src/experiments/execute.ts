@@ -165,11 +165,11 @@ export async function carryOn(
     try {
       if (summary) writeResults(dir, prepared, summary);
     } catch (failure) {
-      throw resumable(error ?? failure, dir, summary);
+      throw resumable(error ?? failure, dir, summary, options);
     }
     if (swarm && summary) return { dir, summary };
     if (swarm) throw new UserError(`${filesOf(dir).ledger} goes on after the end of its run. Restore it from a copy.`);
-    throw error instanceof Divergence ? error : resumable(error, dir, summary);
+    throw error instanceof Divergence ? error : resumable(error, dir, summary, options);
   } finally {
     unlock();
   }

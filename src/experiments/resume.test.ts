@@ -13,6 +13,7 @@ import { scriptedModel } from "../testing/scripted-model.ts";
 import { modelServer } from "../testing/server.ts";
 import { resume } from "./resume.ts";
 import { run } from "./run.ts";
+import { resumeCommand } from "./stopped.ts";
 import { verify } from "./verify/verify.ts";
 
 const CONCURRENCY = 3;
@@ -220,4 +221,10 @@ test("a run that cannot start takes away the folders that it made", async () => 
     run({ task: sampleRows(2), settings: { models: ["sim:nosy"] }, out: join(cwd, "a/b") }),
   ).rejects.toThrow();
   expect(contentsOf(cwd)).toEqual({});
+});
+
+test("the command to go on is safe to paste, and shows no Redis address", () => {
+  expect(resumeCommand("Ann's run", { redis: "redis://:secret@host", own: { allowMcp: ["files"] } })).toBe(
+    "credence resume 'Ann'\\''s run' --allow-mcp files --redis URL",
+  );
 });

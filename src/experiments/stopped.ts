@@ -12,17 +12,28 @@ export function readSummary<Figures = Summary>(dir: string): Figures | undefined
   }
 }
 
-/** The command that goes on with a folder, ready to paste into a shell. */
-export function resumeCommand(dir: string): string {
-  const path = dir.startsWith("-") ? `./${dir}` : dir;
-  return `credence resume ${/^[\w@%+=:,./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`}`;
+/** What a folder does not keep, and the user must give again. */
+interface Permissions {
+  redis?: string;
+  own?: { allowMcp?: readonly string[] };
+}
+
+function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** The command that goes on with a folder, for a shell. A Redis address may hold a password, and is not shown. */
+export function resumeCommand(dir: string, { redis, own }: Permissions = {}): string {
+  const allowances = own?.allowMcp?.flatMap((name) => ["--allow-mcp", name]) ?? [];
+  const words = [dir.startsWith("-") ? `./${dir}` : dir, ...allowances, ...(redis ? ["--redis", "URL"] : [])];
+  return `credence resume ${words.map(quoted).join(" ")}`;
 }
 
 /** Adds to a reason for stopping what was saved, and how to go on. The reason itself is the new error's `cause`. */
-export function resumable(reason: unknown, dir: string, summary?: Summary): unknown {
+export function resumable(reason: unknown, dir: string, summary?: Summary, permissions?: Permissions): unknown {
   if (!(reason instanceof UserError || reason instanceof RunStopped)) return reason;
   const done = summary ? ` Questions finished: ${summary.questions}.` : "";
-  const message = `${reason.message}\nThe run is saved.${done} To go on:\n  ${resumeCommand(dir)}`;
+  const message = `${reason.message}\nThe run is saved.${done} To go on:\n  ${resumeCommand(dir, permissions)}`;
   const Kind = reason instanceof UserError ? UserError : RunStopped;
   return Object.assign(new Kind(message, { cause: reason }), { dir });
 }
