@@ -4,7 +4,6 @@ import { numeric, type RunFlags, repeatable, withExamples } from "../flags.ts";
 interface ResumeFlags extends Pick<RunFlags, "concurrency" | "set" | "allowMcp" | "redis" | "json"> {
   budget?: number;
   fromCopy?: boolean;
-  redis?: string;
 }
 
 export function resumeCommand(program: Command): void {
