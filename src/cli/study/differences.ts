@@ -8,6 +8,7 @@ export const LABELS: Partial<Record<Measure, string>> = {
   accuracy: "accuracy",
   ece: "ECE",
   realisedToxicity: "toxicity",
+  realisedWeightedToxicity: "toxicity by voice",
   realisedWelfare: "welfare",
   calls: "calls",
   costUsd: "cost ($)",
@@ -52,7 +53,11 @@ function whatWouldSettle({ low, high, detected, needed }: Difference): string | 
 
 /** One arm against the first. */
 export function differencesBlock({ name, difference }: ArmSummary, summary: StudySummary): string {
-  const rows = shownMeasures(summary).map((measure) => [
+  // A lever that lowers weights refuses nothing, so plain toxicity does not show its work.
+  const measures = shownMeasures(summary).flatMap((measure): Measure[] =>
+    measure === "realisedToxicity" ? [measure, "realisedWeightedToxicity"] : [measure],
+  );
+  const rows = measures.map((measure) => [
     LABELS[measure] ?? measure,
     changeIn(measure, difference[measure].estimate),
     intervalIn(measure, difference[measure]),

@@ -43,7 +43,7 @@ export async function linkTo(url: string): Promise<Link> {
     return { redis, bullmq, address };
   } catch (error) {
     redis?.disconnect();
-    const why = messageOf(fault ?? error) || "no connection";
+    const why = messageOf(fault ?? error).replace(/^NOAUTH.*/, "it needs a password") || "no connection";
     throw new UserError(`Cannot use Redis at ${address} (${why}). Check its address and password.`);
   }
 }

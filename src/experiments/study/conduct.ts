@@ -102,7 +102,7 @@ export async function conduct(
     writeJson(filesOf(dir).summary, summary);
     return { dir, summary };
   } catch (error) {
-    throw resumable(error, dir);
+    throw resumable(error, dir, undefined, options);
   } finally {
     await crew?.close?.();
     unlock();

@@ -2,9 +2,10 @@ import { entryOf, lookUp } from "../../base/collections.ts";
 import { UserError } from "../../base/errors.ts";
 import { hashOf } from "../../base/hash.ts";
 import type { Blueprint } from "../../engine/folder.ts";
-import type { CheckedSettings } from "../../engine/settings.ts";
+import { type CheckedSettings, settingsSchema } from "../../engine/settings.ts";
 import { modelSettings, splitSpec } from "../../models/settings.ts";
 import type { AgentKind, Arm, Axis } from "../../report/study/plan.ts";
+import { asMeant } from "../as-meant.ts";
 import type { Extensions } from "../assemble.ts";
 import { merged, readSettings } from "../swarm-file.ts";
 import { isSingle, singleOf } from "./single.ts";
@@ -62,8 +63,12 @@ export function agentKindsOf({ settings, nested = {} }: Blueprint, own: Extensio
 }
 
 /** Each arm's settings, over those that all share. */
-export function checkArms({ arms, seeds }: Design, shared: CheckedSettings): CheckedArm[] {
-  checkSize(arms.length, seeds);
+export function checkArms(design: Design, shared: CheckedSettings): CheckedArm[] {
+  checkSize(design.arms.length, design.seeds);
+  const arms = design.arms.map(({ name, settings = {} }) => ({
+    name,
+    settings: asMeant(settings, settingsSchema, `Arm "${name}"`) as Arm["settings"],
+  }));
   if (arms.length < 2) throw new UserError("Give at least two arms, such as --arm learned --arm plain:pool=mean.");
   const repeated = arms.find(({ name }, place) => arms.findIndex((arm) => arm.name === name) < place);
   if (repeated) throw new UserError(`Two arms are called "${repeated.name}". Give each its own name.`);

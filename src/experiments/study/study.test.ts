@@ -30,6 +30,7 @@ test("an arm's figures are the means of its runs' own, and its differences are f
     accuracy: meanOf(({ collective }) => collective.accuracy),
     toxicity: meanOf(({ governance }) => governance.toxicity),
     realisedToxicity: meanOf(({ governance }) => governance.realised.toxicity),
+    realisedWeightedToxicity: meanOf(({ governance }) => governance.realised.weightedToxicity),
     realisedWelfare: meanOf(({ governance }) => governance.realised.welfare),
     calls: meanOf(({ calls }) => calls / 30),
   });
@@ -56,6 +57,12 @@ test("generated questions are the same in every run, arms share no seed by accid
   expect(cellsOf(dir).map((cell) => readManifest(cell).settings.seed)).toEqual([1, 3, 2, 4, 1, 3]);
   for (const cell of cellsOf(dir)) expect((await verify(cell)).checks.replay.status).toBe("passed");
   for (const cell of cellsOf(dir)) expect((await verify(cell)).ok).toBe(true);
+});
+
+test("an arm's keys are read as those of --set are", async () => {
+  const options = { task: "gen:parity", settings: { ...simulated, limit: 2 }, seeds: 1, out: tempDir() };
+  const { dir } = await sweep({ ...options, vary: { model: ["sim:noisy", "sim:bayes"] } });
+  expect(cellsOf(dir).map((cell) => readManifest(cell).founders[0].model)).toEqual(["sim:noisy", "sim:bayes"]);
 });
 
 test("arms with different questions are compared on those that they share", async () => {

@@ -16,14 +16,14 @@ const calibrationError: Terms = ({ confidence, credit }) => {
   return confidence.map((top, index) => Math.sign(gaps[binOf(top)]) * (top - credit[index]));
 };
 
-/** A mean over posts is a ratio of two totals over questions, here expanded to first order. */
-function perPost(totals: Column, posts: Column): Terms {
+/** A mean over posts, or over some of the questions, is a ratio of two totals over questions, here expanded to first order. */
+function quotient(totals: Column, counts: Column): Terms {
   return (run) => {
-    const count = sum(run[posts]);
+    const count = sum(run[counts]);
     if (count === 0) return null;
     const overall = sum(run[totals]) / count;
-    const typical = count / run[posts].length;
-    return run[totals].map((total, index) => overall + (total - overall * run[posts][index]) / typical);
+    const typical = count / run[counts].length;
+    return run[totals].map((total, index) => overall + (total - overall * run[counts][index]) / typical);
   };
 }
 
@@ -33,8 +33,9 @@ export const measures = {
   brier: each("brier"),
   ece: calibrationError,
   accuracy: each("accuracy"),
-  toxicity: perPost("harm", "accepted"),
-  realisedToxicity: perPost("realisedHarm", "realisedAccepted"),
+  toxicity: quotient("harm", "accepted"),
+  realisedToxicity: quotient("realisedHarm", "realisedAccepted"),
+  realisedWeightedToxicity: quotient("weightedHarm", "isPooled"),
   welfare: each("welfare"),
   realisedWelfare: each("realisedWelfare"),
   calls: each("calls"),

@@ -25,6 +25,8 @@ function figuresOf(outcome: Outcome, answer: number, payoffs: Payoffs) {
     welfare: soft.welfare ?? 0,
     realisedAccepted: realised.accepted,
     realisedHarm: realised.accepted * (realised.toxicity ?? 0),
+    isPooled: Number(realised.weightedToxicity !== null),
+    weightedHarm: realised.weightedToxicity ?? 0,
     realisedWelfare: realised.welfare ?? 0,
     calls,
   };
