@@ -27,6 +27,7 @@ export {
   type SweepOptions,
   sweep,
 } from "./experiments/study/study.ts";
+export { type StudyVerification, verifyStudy } from "./experiments/verify/study.ts";
 export { type Verification, type VerifyOptions, verify } from "./experiments/verify/verify.ts";
 export {
   type Claim,

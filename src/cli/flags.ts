@@ -1,8 +1,14 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { RunOptions } from "../experiments/run.ts";
 
+/** What only the user can allow. */
+export interface PermissionFlags {
+  allowMcp?: string[];
+  allowModule?: string[];
+}
+
 /** The flags that `run`, `compare` and `sweep` share. */
-export interface RunFlags {
+export interface RunFlags extends PermissionFlags {
   swarm?: string;
   model?: string[];
   agents?: number;
@@ -13,7 +19,6 @@ export interface RunFlags {
   budget?: number;
   answers?: string;
   set?: string[];
-  allowMcp?: string[];
   redis?: string;
   out?: string;
   json?: boolean;
@@ -33,8 +38,18 @@ export function withExamples(command: Command, ...examples: string[]): Command {
   return command.addHelpText("after", `\nExample:\n${examples.map((example) => `  ${example}`).join("\n")}`);
 }
 
-export function withRunFlags(command: Command): Command {
+export function withPermissionFlags(command: Command): Command {
   return command
+    .option("--allow-mcp <name>", "let an MCP server of the swarm start; repeatable", repeatable)
+    .option("--allow-module <path>", "let a module of the swarm run; repeatable", repeatable);
+}
+
+export function permissionsOf({ allowMcp, allowModule }: PermissionFlags): RunOptions["own"] {
+  return { allowMcp, allowModules: allowModule };
+}
+
+export function withRunFlags(command: Command): Command {
+  command
     .argument("<task>", "a file, a folder of files, or a generator")
     .option("--swarm <file>", "a swarm file (YAML)")
     .option("--model <spec>", "openai:ID, anthropic:ID, local:PATH, sim:noisy or sim:bayes; repeatable", repeatable)
@@ -46,10 +61,10 @@ export function withRunFlags(command: Command): Command {
     .option("--budget <usd>", "the most to spend, in US dollars (default: 5)", numeric)
     .option("--answers <file>", "answers to join to the questions by id")
     .option("--set <key=value>", "override any key of the swarm file; repeatable", repeatable)
-    .option("--allow-mcp <name>", "let this MCP server of the swarm file start; repeatable", repeatable)
     .option("--redis <url>", "have workers make the calls and run the cells")
     .option("--out <dir>", "a new folder for the results")
     .option("--json", "print the results as JSON");
+  return withPermissionFlags(command);
 }
 
 export async function runOptionsOf(task: string, flags: RunFlags): Promise<RunOptions> {
@@ -57,5 +72,5 @@ export async function runOptionsOf(task: string, flags: RunFlags): Promise<RunOp
   const { swarm, out, model: models, agents, rounds, limit, seed, concurrency, budget, answers, set = [] } = flags;
   const named = { models, agents, rounds, limit, seed, concurrency, budget, answers };
   const settings = set.map(parseAssignment).reduce(merged, named);
-  return { task, swarm, out, settings, redis: flags.redis, own: { allowMcp: flags.allowMcp } };
+  return { task, swarm, out, settings, redis: flags.redis, own: permissionsOf(flags) };
 }

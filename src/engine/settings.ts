@@ -19,6 +19,10 @@ export const settingsSchema = settingsObject({
     share: share.default(1).describe("The share of answers that learners and levers get. Scores use every answer."),
     delay: z.int().min(0).default(0).describe("How many questions late they get them."),
   }).prefault({}),
+  modules: z
+    .array(z.string())
+    .optional()
+    .describe("JavaScript files that export your own `levers` or `tools`. Each runs only with `--allow-module`."),
   ...modelSettings,
   ...evolutionSettings,
   ...agentSettings,

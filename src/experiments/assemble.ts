@@ -28,6 +28,7 @@ import type { Pool } from "../pool/pool.ts";
 import { createPool } from "../pool/pools.ts";
 import { createOracle, noisySignals } from "../tasks/oracle.ts";
 import { recordedAgents, type TaskRow } from "../tasks/task.ts";
+import { withModules } from "./modules.ts";
 import { nestedRespondent } from "./nested.ts";
 
 /** Parts that a program brings, beside the built-in ones. */
@@ -40,6 +41,8 @@ export interface Extensions extends ToolSources {
   pool?: () => Pool;
   /** Makes levers to apply after those that the settings turn on. */
   levers?: () => Lever[];
+  /** The paths of the settings' `modules` that may run. Only the user gives this, never a file. */
+  allowModules?: readonly string[];
 }
 
 /** A run's ways to the world outside. */
@@ -53,9 +56,10 @@ export interface Channels {
 export async function assemble(
   { manifest, rows }: { manifest: Blueprint; rows: readonly TaskRow[] },
   channels: Channels,
-  own: Extensions = {},
+  given: Extensions = {},
 ): Promise<Muster> {
   const { settings, prompts, cast = {} } = manifest;
+  const own = await withModules(given, settings.modules);
   const { seed } = settings;
   const lines = new Map<string, Line>();
   const recordings = recordingsOf(rows);
@@ -70,11 +74,10 @@ export async function assemble(
     const unprompted = lookUp(own.respondents, config.model) ?? lookUp(simulations, config.model)?.();
     if (unprompted) return unprompted;
     const inner = lookUp(manifest.nested, modelName(config));
-    if (inner)
-      return nestedRespondent(
-        inner,
-        await assemble({ manifest: inner, rows }, channels, { ...own, pool: undefined, levers: undefined }),
-      );
+    if (inner) {
+      const innerParts = { ...given, pool: undefined, levers: undefined };
+      return nestedRespondent(inner, await assemble({ manifest: inner, rows }, channels, innerParts));
+    }
     if (provider === "sim") {
       throw new UserError(`Unknown model "${config.model}". ${suggestion(config.model, Object.keys(simulations))}`);
     }

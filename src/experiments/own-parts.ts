@@ -5,8 +5,8 @@ import type { Mode } from "./execute.ts";
 /** Names such as `pool` and `models.mine`. A run folder holds no code, so it can only say what it was made with. */
 export function namesOfParts(own: Extensions = {}): string[] {
   return Object.entries(own).flatMap(([kind, parts]) => {
-    // A permission, not a part: the journal holds what the servers said.
-    if (kind === "allowMcp") return [];
+    // These are permissions, not parts.
+    if (kind === "allowMcp" || kind === "allowModules") return [];
     if (typeof parts !== "object") return parts ? [kind] : [];
     const names = Array.isArray(parts) ? parts.map((part, index) => part.name ?? index) : Object.keys(parts);
     return names.map((name) => `${kind}.${name}`);

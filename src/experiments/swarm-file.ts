@@ -45,7 +45,7 @@ function check(settings: Tree, place: string, lineOf?: Yaml["lineOf"]): CheckedS
 function anchored(settings: CheckedSettings, folder: string): CheckedSettings {
   const anchor = (spec: string): string =>
     spec.replace(/^(local|swarm):(?!hf:)(.+)$/, (_, provider, path) => `${provider}:${resolve(folder, path)}`);
-  const { models, agents, mutation, prompts, answers } = settings;
+  const { models, agents, mutation, prompts, answers, modules } = settings;
   return {
     ...settings,
     models: models.map((config) => ({ ...config, model: anchor(config.model) })),
@@ -54,6 +54,7 @@ function anchored(settings: CheckedSettings, folder: string): CheckedSettings {
       : agents,
     mutation: { ...mutation, model: mutation.model && { ...mutation.model, model: anchor(mutation.model.model) } },
     prompts: prompts && resolve(folder, prompts),
+    modules: modules?.map((path) => resolve(folder, path)),
     answers: answers && resolve(folder, answers),
   };
 }

@@ -1,3 +1,4 @@
+import { UserError } from "../base/errors.ts";
 import { readTask } from "./files/read.ts";
 import { generateRows } from "./generators/generate.ts";
 import type { TaskSettings } from "./settings.ts";
@@ -7,6 +8,7 @@ import type { Task } from "./task.ts";
 export type TaskSource = string | readonly object[];
 
 export async function loadTask(source: TaskSource, settings: TaskSettings): Promise<Task> {
-  const isGenerator = typeof source === "string" && source.startsWith("gen:");
-  return isGenerator ? { rows: generateRows(source, settings), skipped: [] } : readTask(source, settings);
+  if (typeof source !== "string" || !source.startsWith("gen:")) return readTask(source, settings);
+  if (settings.answers) throw new UserError(`${source} makes its own answers. Leave out --answers.`);
+  return { rows: generateRows(source, settings), skipped: [] };
 }

@@ -1,9 +1,17 @@
 import type { Command } from "commander";
 import { UserError } from "../../base/errors.ts";
 import type { TaskSource } from "../../tasks/load.ts";
-import { numeric, type RunFlags, repeatable, withExamples } from "../flags.ts";
+import {
+  numeric,
+  type PermissionFlags,
+  permissionsOf,
+  type RunFlags,
+  repeatable,
+  withExamples,
+  withPermissionFlags,
+} from "../flags.ts";
 
-interface AskFlags extends Pick<RunFlags, "limit" | "concurrency" | "set" | "allowMcp" | "out" | "json"> {
+interface AskFlags extends PermissionFlags, Pick<RunFlags, "limit" | "concurrency" | "set" | "out" | "json"> {
   question?: string;
   option?: string[];
   topic?: string;
@@ -31,9 +39,9 @@ export function askCommand(program: Command): void {
     .option("--budget <usd>", "the most to spend on these questions", numeric)
     .option("--concurrency <c>", "calls in flight to each provider", numeric)
     .option("--set <key=value>", "change how calls are made, or the task is read", repeatable)
-    .option("--allow-mcp <name>", "let this MCP server of the run start; repeatable", repeatable)
     .option("--out <dir>", "where to keep replies (default: asked, in the run folder)")
     .option("--json", "print a line of JSON for each question");
+  withPermissionFlags(command);
   withExamples(
     command,
     "credence ask runs/first new.csv --coverage 0.95 --json",
@@ -45,14 +53,14 @@ export function askCommand(program: Command): void {
     const { withInterrupt } = await import("../interrupt.ts");
     const { askClosing, predictionText } = await import("../predictions.ts");
     const { wrapped } = await import("../text.ts");
-    const { coverage, limit, budget, concurrency, set = [], allowMcp, out, json } = flags;
+    const { coverage, limit, budget, concurrency, set = [], out, json } = flags;
     const settings = set.map(parseAssignment).reduce(merged, { limit, budget, concurrency });
     const result = await withInterrupt((signal) =>
       ask(dir, taskOf(task, flags), {
         coverage,
         settings,
         out,
-        own: { allowMcp },
+        own: permissionsOf(flags),
         signal,
         onWarning: (message) => console.error(wrapped(message)),
         onPrediction: (prediction) => console.log(json ? JSON.stringify(prediction) : predictionText(prediction)),

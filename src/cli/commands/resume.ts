@@ -1,7 +1,15 @@
 import type { Command } from "commander";
-import { numeric, type RunFlags, repeatable, withExamples } from "../flags.ts";
+import {
+  numeric,
+  type PermissionFlags,
+  permissionsOf,
+  type RunFlags,
+  repeatable,
+  withExamples,
+  withPermissionFlags,
+} from "../flags.ts";
 
-interface ResumeFlags extends Pick<RunFlags, "concurrency" | "set" | "allowMcp" | "redis" | "json"> {
+interface ResumeFlags extends PermissionFlags, Pick<RunFlags, "concurrency" | "set" | "redis" | "json"> {
   budget?: number;
   fromCopy?: boolean;
 }
@@ -15,15 +23,15 @@ export function resumeCommand(program: Command): void {
     .option("--concurrency <c>", "calls in flight to each provider", numeric)
     .option("--set <key=value>", "change how calls are made, such as maxCalls", repeatable)
     .option("--from-copy", "use the folder's task and prompts, if their files changed")
-    .option("--allow-mcp <name>", "let this MCP server of the run start; repeatable", repeatable)
     .option("--redis <url>", "have workers make the calls and run the cells")
     .option("--json", "print the results as JSON");
+  withPermissionFlags(command);
   withExamples(command, "credence resume runs/first --budget 20");
   command.action(async (dir: string, flags: ResumeFlags) => {
     const { merged, parseAssignment } = await import("../../experiments/swarm-file.ts");
-    const { budget, concurrency, set = [], fromCopy, allowMcp, redis } = flags;
+    const { budget, concurrency, set = [], fromCopy, redis } = flags;
     const settings = set.map(parseAssignment).reduce(merged, { budget, concurrency });
-    const options = { settings, fromCopy, redis, own: { allowMcp } };
+    const options = { settings, fromCopy, redis, own: permissionsOf(flags) };
     const { isStudy } = await import("../../report/study/plan.ts");
     if (isStudy(dir)) {
       const { resumeStudy } = await import("../../experiments/study/study.ts");

@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { UserError } from "../../base/errors.ts";
 import type { Check } from "../../experiments/verify/check.ts";
 import type { StudyVerification } from "../../experiments/verify/study.ts";
-import type { Verification } from "../../experiments/verify/verify.ts";
-import { withExamples } from "../flags.ts";
+import type { Verification, VerifyOptions } from "../../experiments/verify/verify.ts";
+import { type PermissionFlags, permissionsOf, repeatable, withExamples } from "../flags.ts";
 import { counted, plain, wrapped } from "../text.ts";
 
 const MARKS = { passed: "ok", failed: "FAILED", skipped: "skipped" };
@@ -33,14 +33,14 @@ function studyText({ ok, runs, summary }: StudyVerification): string {
   return [lines.join("\n"), lineOf("summary", summary), verdict].join("\n\n");
 }
 
-async function verified(dir: string, head?: string): Promise<{ result: { ok: boolean }; text: string }> {
+async function verified(dir: string, { head, own }: VerifyOptions): Promise<{ result: { ok: boolean }; text: string }> {
   const { isStudy } = await import("../../report/study/plan.ts");
   if (!isStudy(dir)) {
-    const result = await (await import("../../experiments/verify/verify.ts")).verify(dir, { head });
+    const result = await (await import("../../experiments/verify/verify.ts")).verify(dir, { head, own });
     return { result, text: runText(result) };
   }
   if (head) throw new UserError(`${dir} holds several runs, each with its own head. Give --head one run's folder.`);
-  const result = await (await import("../../experiments/verify/study.ts")).verifyStudy(dir);
+  const result = await (await import("../../experiments/verify/study.ts")).verifyStudy(dir, { own });
   return { result, text: studyText(result) };
 }
 
@@ -50,10 +50,12 @@ export function verifyCommand(program: Command): void {
     .description("check that a run follows from its journal, with no model")
     .argument("<dir>", "the folder of a run, a comparison or a sweep")
     .option("--head <hash>", "a published ledgerHead that the ledger must have")
+    .option("--allow-module <path>", "let a module of the swarm run; repeatable", repeatable)
     .option("--json", "print the checks as JSON");
   withExamples(command, "credence verify runs/first");
-  command.action(async (dir: string, { head, json }: { head?: string; json?: boolean }) => {
-    const { result, text } = await verified(dir, head);
+  command.action(async (dir: string, flags: PermissionFlags & { head?: string; json?: boolean }) => {
+    const { head, json } = flags;
+    const { result, text } = await verified(dir, { head, own: permissionsOf(flags) });
     console.log(json ? JSON.stringify(result, null, 2) : text);
     if (!result.ok) process.exitCode = 1;
   });

@@ -30,7 +30,7 @@ const RESULTS = ["journal", "ledger", "summary"] as const;
 type Result = (typeof RESULTS)[number];
 
 /** Whether a run with these settings calls no model, starts no program and reads no file. */
-function isSelfContained({ models, agents, mcp, mutation, prompts, answers }: CheckedSettings): boolean {
+function isSelfContained({ models, agents, mcp, mutation, prompts, answers, modules }: CheckedSettings): boolean {
   const named = Array.isArray(agents) ? agents : [];
   const isListed = (name?: string): boolean =>
     !name || models.some((config) => [config.model, config.name].includes(name));
@@ -38,7 +38,7 @@ function isSelfContained({ models, agents, mcp, mutation, prompts, answers }: Ch
     models.every(({ model }) => /^(sim|panel):/.test(model)) &&
     named.every(({ model, prior }) => isListed(model) && !prior) &&
     Object.keys(mcp).length === 0 &&
-    [mutation.model, prompts, answers].every((value) => value === undefined)
+    [mutation.model, prompts, answers, modules].every((value) => value === undefined)
   );
 }
 

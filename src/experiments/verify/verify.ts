@@ -6,7 +6,6 @@ import { Divergence } from "../../engine/ledger.ts";
 import type { TaskRow } from "../../tasks/task.ts";
 import type { Extensions } from "../assemble.ts";
 import { LostReply, type Played } from "../execute.ts";
-import { missingParts } from "../own-parts.ts";
 import { obstacleTo } from "../reopen.ts";
 import { replay } from "../replay.ts";
 import { report } from "../report.ts";
@@ -64,10 +63,7 @@ export async function verify(dir: string, { head, own }: VerifyOptions = {}): Pr
   const source = await checkSource(manifest, rows);
   const audit = auditLedger(files.ledger, rows, isSameMethod, published);
   const journal = checkJournal(files.journal);
-  const obstacle =
-    journal.status === "failed"
-      ? "its journal is not sound"
-      : obstacleTo(manifest, missingParts(manifest, own, "replay"));
+  const obstacle = journal.status === "failed" ? "its journal is not sound" : obstacleTo(manifest, own, "replay");
   const played = obstacle
     ? undefined
     : await replay({ manifest, rows }, dir, { own }).catch((error): Played => ({ error, events: 0 }));
