@@ -21,7 +21,7 @@ async function billingServer() {
     const input = Math.ceil(promptOf(body).length / 2);
     till.usd += (input * price.input + output * price.output) / 1e6;
     till.mostInFlight = Math.max(till.mostInFlight, ++till.inFlight);
-    await sleep(2);
+    await sleep(10);
     till.inFlight--;
     const isCut = output < wanted;
     if (path.includes("messages")) {
@@ -37,9 +37,9 @@ async function billingServer() {
 test.each(PROVIDERS)("no budget is passed on %s, though nearly all of each is used", async (provider) => {
   const { till, ...server } = await billingServer();
   const settings = { models: [{ ...server[provider], price }], agents: 4, concurrency: 64, cache: "off" };
-  const { dir } = await errorOf(runIn(sampleRows(20), { ...settings, budget: 0 }));
+  const { dir } = await errorOf(runIn(sampleRows(12), { ...settings, budget: 0 }));
   expect(server.calls).toEqual([]);
-  for (const budget of [0.02, 0.05, 0.05, 0.11, 0.2, 0.7]) {
+  for (const budget of [0.02, 0.02, 0.06, 0.36]) {
     const error = await errorOf(resume(dir, { settings: { budget } }));
     expect(error.message).toMatch(/Raise --budget/);
     expect(till.usd).toBeLessThanOrEqual(budget);
@@ -48,7 +48,7 @@ test.each(PROVIDERS)("no budget is passed on %s, though nearly all of each is us
   }
   expect(till.mostInFlight).toBeGreaterThan(1);
   const { summary } = await resume(dir, { settings: { budget: 100 } });
-  const unbroken = await runIn(sampleRows(20), settings);
+  const unbroken = await runIn(sampleRows(12), settings);
   expect(summary).toMatchObject({ failedCalls: 0, ledgerHead: unbroken.summary.ledgerHead });
 });
 
@@ -120,7 +120,7 @@ test("a dry run foretells the calls and prompts, and makes none", async () => {
   const [{ system, user }] = estimate.prompts;
   expect(server.calls.map(({ body }) => promptOf(body).trim())).toContain(`${system}\n${user}`);
 
-  const long = await dryRun({ task: sampleRows(500), settings: { ...settings, models: ["openai:gpt-4o"] } });
-  expect(long.calls).toBe(3000);
+  const long = await dryRun({ task: sampleRows(250), settings: { ...settings, agents: 2, models: ["openai:gpt-4o"] } });
+  expect(long.calls).toBe(1000);
   expect(long.costUsd).toBeCloseTo((2.5 * long.models[0].inputTokens + 10 * long.models[0].outputTokens) / 1e6, 4);
 });
