@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { cellsOf } from "../../report/study/plan.ts";
@@ -120,6 +121,18 @@ describe.skipIf(!hasRedis)("on a real redis-server", () => {
     });
     expect(summary).toMatchObject({ calls: 20, reusedCalls: 10, failedCalls: 0 });
     expect([theirs.calls.length, ours.calls.length]).toEqual([11, 0]);
+  });
+
+  test("a worker that is closed answers the call that it has taken", async () => {
+    const { url } = await redisServer();
+    const server = await modelServer(async () => {
+      worker.close();
+      await sleep(200);
+    });
+    const settings = { models: [server.openai], agents: 1, rounds: 1, patienceSeconds: 1 };
+    const worker = await startWorker({ redis: url, cells: 0, settings });
+    const { summary } = await runIn(sampleRows(1), settings, { redis: url });
+    expect([summary.calls, summary.failedCalls, server.calls.length]).toEqual([1, 0, 1]);
   });
 
   test("a worker refuses a job that names an address, a file or a program", async () => {

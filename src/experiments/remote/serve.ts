@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Job } from "bullmq";
 import { messageOf } from "../../base/errors.ts";
 import { checked, faultOf, jobSchema, lost } from "./jobs.ts";
@@ -38,7 +39,15 @@ export async function serve(link: Link, offer: Offer, warn: (message: string) =>
     await redis.pexpire(inbox, UNREAD_ANSWER_MS);
   }
 
-  const worker = new bullmq.Worker(queueOf(offer.service), take, {
+  let taken = 0;
+  function takeAndCount(job: Job): Promise<void> {
+    taken += 1;
+    return take(job).finally(() => {
+      taken -= 1;
+    });
+  }
+
+  const worker = new bullmq.Worker(queueOf(offer.service), takeAndCount, {
     connection: redis,
     prefix: PREFIX,
     concurrency: offer.concurrency,
@@ -56,5 +65,12 @@ export async function serve(link: Link, offer: Offer, warn: (message: string) =>
       for (const [stopping, from] of underWay) if (from === sender) stopping.abort();
     }
   });
-  return () => worker.close(redis.status !== "ready").finally(stopBeating);
+  return async () => {
+    // The library's own graceful close waits for ever on a Redis that has gone.
+    await worker.pause(true);
+    while (taken > 0 && redis.status === "ready") await sleep(50);
+    stopBeating();
+    for (const stopping of underWay.keys()) stopping.abort();
+    await worker.close(true);
+  };
 }
