@@ -28,7 +28,8 @@ test("the interval still covers where neighbouring questions are alike", () => {
       return level;
     });
   });
-  const coverage = (interval) => streams.map(interval).filter(({ low, high }) => low < 0 && high > 0).length / 400;
+  const coverage = (interval) =>
+    streams.map((stream) => interval(stream)).filter(({ low, high }) => low < 0 && high > 0).length / 400;
   expect(coverage(pairedDifference)).toBeGreaterThan(0.92);
   expect(coverage(meanInterval)).toBeLessThan(0.6);
 });
