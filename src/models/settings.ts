@@ -43,7 +43,7 @@ export type ModelConfig = z.output<typeof modelConfig>;
 
 export const modelSettings = {
   models: z
-    .array(z.preprocess((model) => (typeof model === "string" ? { model } : model), modelConfig))
+    .array(z.union([z.string().transform((model): ModelConfig => ({ model })), modelConfig]))
     .default([])
     .describe("The models that founders are dealt over: a spec each, or a spec with its options."),
   concurrency: count.max(4096).default(32).describe("The most calls in flight to each provider."),

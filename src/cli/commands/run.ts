@@ -10,7 +10,7 @@ export function runCommand(program: Command): void {
     if (flags.dryRun) {
       const { dryRun } = await import("../../experiments/dry-run.ts");
       const { estimateText } = await import("../blocks/spending.ts");
-      const estimate = await dryRun(options);
+      const estimate = await dryRun({ ...options, onWarning: console.error });
       return console.log(flags.json ? JSON.stringify(estimate, null, 2) : estimateText(estimate));
     }
     const { run } = await import("../../experiments/run.ts");
