@@ -1,0 +1,16 @@
+import type { Manifest } from "../../../engine/folder.ts";
+import type { AgentKind } from "../../study/plan.ts";
+import type { Summary } from "../../summary.ts";
+import type { Archive } from "../archive.ts";
+import type { Traces } from "../traces.ts";
+
+/** All that the page of a run is made from. */
+export interface RunView {
+  manifest: Manifest;
+  summary: Summary;
+  kinds: readonly AgentKind[];
+  hasText: boolean;
+  hasLateAnswers: boolean;
+  traces: Traces;
+  archive: Archive;
+}
