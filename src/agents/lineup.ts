@@ -1,7 +1,9 @@
+import { labelOf } from "../base/labels.ts";
 import { range } from "../base/numbers.ts";
-import { type Random, shuffled } from "../base/random.ts";
+import { type Random, randomStream, shuffled } from "../base/random.ts";
 import type { Belief } from "../belief/belief.ts";
 import { NONE_OF_THESE } from "../tasks/free-answers.ts";
+import type { Question } from "../tasks/question.ts";
 
 /** The options as one agent sees them, each with its place in the task's own order. */
 export type Lineup = readonly { label: string; text: string; option: number }[];
@@ -12,12 +14,6 @@ const REFERS_TO_OTHERS = [
   /(^|\b([Bb]oth|[Nn]either|[Ee]ither|[Oo]nly|[Oo]ptions?|[Aa]nswers?|[Cc]hoices?) )\(?[A-J]\)?(,| and| or| nor| &) \(?[A-J]\b/,
   /\([a-j]\)(,| and| or| nor| &) \([a-j]\)|\b[Bb]oth [a-j] and [a-j]\b/,
 ];
-
-/** A to Z, then AA, AB and so on. */
-export function labelOf(place: number): string {
-  const letter = String.fromCharCode(65 + (place % 26));
-  return place < 26 ? letter : labelOf(Math.floor(place / 26) - 1) + letter;
-}
 
 export function refersToOthers(options: readonly string[]): boolean {
   return options.some((text) => text !== NONE_OF_THESE && REFERS_TO_OTHERS.some((pattern) => pattern.test(text)));
@@ -32,6 +28,11 @@ function orderOf(options: readonly string[], random: Random): number[] {
 /** Position alone moves a model's accuracy, so options are shuffled, unless one of them refers to the others. */
 export function lineUp(options: readonly string[], random: Random): Lineup {
   return orderOf(options, random).map((option, place) => ({ label: labelOf(place), text: options[option], option }));
+}
+
+/** The order in which one agent sees a question's options, in every round. */
+export function lineupFor(seed: number, { id, options }: Pick<Question, "id" | "options">, agent: string): Lineup {
+  return lineUp(options, randomStream(seed, "options", id, agent));
 }
 
 /** Puts probabilities that follow a lineup back into the task's own order. */

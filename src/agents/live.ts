@@ -1,4 +1,5 @@
 import { hashOf } from "../base/hash.ts";
+import { labelOf } from "../base/labels.ts";
 import { randomStream } from "../base/random.ts";
 import { normalize, topOption } from "../belief/belief.ts";
 import { EMPTY_READING, type Query } from "../board/board.ts";
@@ -7,7 +8,7 @@ import type { Line } from "../models/switchboard.ts";
 import type { Identity } from "./agent.ts";
 import { draftOf, fieldsOf, querySchema, valueIn } from "./draft.ts";
 import { type Elicitor, objectSchema, receiptOf } from "./elicit.ts";
-import { inTaskOrder, labelOf, lineUp } from "./lineup.ts";
+import { inTaskOrder, lineUp, lineupFor } from "./lineup.ts";
 import { type Prompts, render } from "./prompts.ts";
 import { propose } from "./propose.ts";
 import { afterThinking } from "./reading.ts";
@@ -44,7 +45,7 @@ export function liveRespondent({ line, elicitor, prompts, seed }: LiveParts): Re
 
   async function believe(agent: Identity, view: View): Promise<Turn> {
     const { question, round, notice } = view;
-    const lineup = lineUp(question.options, randomStream(seed, "options", question.id, agent.id));
+    const lineup = lineupFor(seed, question, agent.id);
     const fields = fieldsOf(view);
     // Where a reply is one letter, to abstain is one more option.
     const abstention = notice?.mayAbstain && !elicitor.carriesFields ? [{ label: labelOf(lineup.length) }] : [];

@@ -33,7 +33,8 @@ const blocks: ((summary: Summary) => string | undefined)[] = [
   spendingBlock,
 ];
 
-export function printRun({ dir, summary }: RunResult, { json }: { json?: boolean }): void {
-  const text = (): string => [...blocks.flatMap((block) => block(summary) || []), `Run folder: ${dir}`].join("\n\n");
+export function printRun({ dir, summary, page }: RunResult, { json }: { json?: boolean }): void {
+  const paths = `Run folder: ${dir}${page ? `\nReport: ${page}` : ""}`;
+  const text = (): string => [...blocks.flatMap((block) => block(summary) || []), paths].join("\n\n");
   console.log(json ? JSON.stringify(summary, null, 2) : text());
 }

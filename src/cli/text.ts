@@ -1,23 +1,12 @@
 import { stripVTControlCharacters } from "node:util";
 
+export { counted, dollars, figure } from "../report/wording.ts";
+
 const WIDTH = 80;
 
 /** Text from tasks and models must not steer the terminal. */
 export function plain(text: string): string {
   return stripVTControlCharacters(text).replace(/\p{Cc}+/gu, " ");
-}
-
-/** A mean over nothing shows as n/a. */
-export function figure(value: number | null | undefined, digits = 3): string {
-  return value === null || value === undefined ? "n/a" : value.toFixed(digits);
-}
-
-export function dollars(costUsd: number): string {
-  return `$${costUsd.toFixed(costUsd > 0 && costUsd < 0.1 ? 4 : 2)}`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** Breaks a sentence into lines of at most 80 columns. */

@@ -50,14 +50,18 @@ export function filesOf(dir: string): Record<"manifest" | "task" | "journal" | "
 }
 
 /** Whatever happens, the file is either whole or as it was. */
-export function writeJson(path: string, value: unknown): void {
+export function writeWhole(path: string, text: string): void {
   const draft = `${path}.part`;
   try {
-    writing(path, () => writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`));
+    writing(path, () => writeFileSync(draft, text));
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+export function writeJson(path: string, value: unknown): void {
+  writeWhole(path, `${JSON.stringify(value, null, 2)}\n`);
 }
 
 export function readJson<Value>(path: string): Value {

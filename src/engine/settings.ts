@@ -23,6 +23,10 @@ export const settingsSchema = settingsObject({
     .array(z.string())
     .optional()
     .describe("JavaScript files that export your own `levers` or `tools`. Each runs only with `--allow-module`."),
+  questionText: z
+    .enum(["on", "off"])
+    .default("on")
+    .describe("`off` leaves questions, options, evidence, posts and replies out of report.html."),
   ...modelSettings,
   ...evolutionSettings,
   ...agentSettings,

@@ -18,6 +18,7 @@ import { createBrakes } from "./brakes.ts";
 import { writeEvolvedSwarm } from "./evolved-swarm.ts";
 import { holdNewCalls } from "./hold.ts";
 import { namesOfParts } from "./own-parts.ts";
+import { offerPage } from "./page.ts";
 import type { Prepared } from "./prepare.ts";
 import { withRedis } from "./remote/with-redis.ts";
 import { resumable } from "./stopped.ts";
@@ -30,6 +31,8 @@ export interface ExecuteOptions {
   /** Stops the run. Calls in flight get ten seconds to reach the journal. */
   signal?: AbortSignal;
   onWarning?(message: string): void;
+  /** False writes no `report.html`. */
+  page?: boolean;
   /** The budget, queues and replies that the runs of a comparison share. */
   exchange?: Exchange;
   /** The address of a Redis server, whose workers then make the model calls. */
@@ -41,6 +44,8 @@ export interface ExecuteOptions {
 export interface RunResult {
   dir: string;
   summary: Summary;
+  /** The path of `report.html`, where it has just been written. */
+  page?: string;
 }
 
 /** Where the journal and the ledger end, a `live` run goes on. A `replay` stops there, and writes nothing. */
@@ -167,7 +172,8 @@ export async function carryOn(
     } catch (failure) {
       throw resumable(error ?? failure, dir, summary, options);
     }
-    if (swarm && summary) return { dir, summary };
+    const page = summary && options.page !== false ? await offerPage(dir, summary, options) : undefined;
+    if (swarm && summary) return { dir, summary, page };
     if (swarm) throw new UserError(`${filesOf(dir).ledger} goes on after the end of its run. Restore it from a copy.`);
     throw error instanceof Divergence ? error : resumable(error, dir, summary, options);
   } finally {

@@ -7,10 +7,14 @@ import { findingsSection } from "../report/summary.ts";
 import { lateAnswerKey, readAnswers } from "../tasks/files/answer-file.ts";
 import type { ReadingSettings } from "../tasks/settings.ts";
 import type { RunResult } from "./execute.ts";
+import { offerPage, type PageOptions } from "./page.ts";
 
 /** `answers` is a file that grades the questions which had no answer when they were asked. */
-export interface ReportOptions extends Pick<ReadingSettings, "answers" | "answerFormat"> {
-  onWarning?(message: string): void;
+export interface ReportOptions
+  extends Pick<ReadingSettings, "answers" | "answerFormat">,
+    Omit<PageOptions, "lateAnswers"> {
+  /** True writes `report.html` again. */
+  page?: boolean;
 }
 
 export async function lateAnswersOf(dir: string, options: ReportOptions): Promise<LateAnswers | undefined> {
@@ -22,10 +26,12 @@ export async function lateAnswersOf(dir: string, options: ReportOptions): Promis
   return ({ question, proposed }) => answerTo(question, proposed?.options);
 }
 
-/** Works out a run's summary from its folder, finished or not. It makes no call, and changes nothing. */
+/** Works out a run's summary from its folder, finished or not. It makes no call, and writes only the page. */
 export async function report(dir: string, options: ReportOptions = {}): Promise<RunResult> {
   const files = filesOf(dir);
-  const findings = readerFor(findingsSection(readManifest(dir)), await lateAnswersOf(dir, options));
+  const manifest = readManifest(dir);
+  const lateAnswers = await lateAnswersOf(dir, options);
+  const findings = readerFor(findingsSection(manifest), lateAnswers);
   let ledgerHead = "";
   for await (const entry of readLedger(files.ledger)) {
     findings.add(entry);
@@ -33,5 +39,6 @@ export async function report(dir: string, options: ReportOptions = {}): Promise<
   }
   const meter = createMeter();
   for await (const entry of readJournal(files.journal)) meter.add(entry);
-  return { dir, summary: { ...findings.finish(), ...meter.read(), ledgerHead } };
+  const summary = { ...findings.finish(), ...meter.read(), ledgerHead };
+  return { dir, summary, page: options.page ? await offerPage(dir, summary, { ...options, lateAnswers }) : undefined };
 }

@@ -1,11 +1,8 @@
 import type { LeverEffect, LeverTarget } from "../../report/conduct.ts";
 import type { GovernanceSummary } from "../../report/governance.ts";
 import type { Metrics } from "../../report/interactions.ts";
+import { percent } from "../../report/wording.ts";
 import { counted, figure, table, wrapped } from "../text.ts";
-
-function percent(share: number | null): string {
-  return share === null ? "n/a" : `${(100 * share).toFixed(1)}%`;
-}
 
 function metricsRow(name: string, { toxicity, qualityGap, conditionalLoss, welfare, incoherence }: Metrics): string[] {
   return [name, ...[toxicity, qualityGap, conditionalLoss, welfare, incoherence].map((value) => figure(value))];

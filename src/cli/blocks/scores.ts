@@ -1,11 +1,8 @@
 import type { Score } from "../../belief/scores.ts";
 import type { Interval } from "../../report/intervals.ts";
 import type { Summary } from "../../report/summary.ts";
+import { signed } from "../../report/wording.ts";
 import { figure, table, wrapped } from "../text.ts";
-
-function signed(bits: number | null): string {
-  return (bits !== null && bits >= 0 ? "+" : "") + figure(bits);
-}
 
 function row(name: string, { logLoss, brier, ece, accuracy }: Score, difference?: Interval): string[] {
   const { estimate = null, high = null } = difference ?? {};

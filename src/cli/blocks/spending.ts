@@ -1,10 +1,7 @@
 import type { Estimate } from "../../experiments/dry-run.ts";
 import type { Summary } from "../../report/summary.ts";
+import { whole } from "../../report/wording.ts";
 import { counted, dollars, plain, table, wrapped } from "../text.ts";
-
-function whole(count: number): string {
-  return count.toLocaleString("en-US");
-}
 
 export function spendingBlock({ spendingByModel, modelCalls, reusedCalls, savedUsd }: Summary): string | undefined {
   const rows = spendingByModel.map((bill) => [

@@ -1,63 +1,17 @@
-import type { Difference } from "../../report/study/crossed.ts";
-import type { Measure } from "../../report/study/measures.ts";
 import type { ArmSummary, StudySummary } from "../../report/study/summary.ts";
-import { counted, figure, table, wrapped } from "../text.ts";
-
-export const LABELS: Partial<Record<Measure, string>> = {
-  logLoss: "log-loss",
-  accuracy: "accuracy",
-  ece: "ECE",
-  realisedToxicity: "toxicity",
-  realisedWeightedToxicity: "toxicity by voice",
-  realisedWelfare: "welfare",
-  calls: "calls",
-  costUsd: "cost ($)",
-  population: "population",
-};
-
-const DIGITS: Partial<Record<Measure, number>> = { realisedWelfare: 2, calls: 1, costUsd: 5, population: 1 };
-const HIGHER_IS_BETTER: Measure[] = ["accuracy", "realisedWelfare"];
-
-export function valueIn(measure: Measure, value: number | null): string {
-  return figure(value, DIGITS[measure]);
-}
-
-export function changeIn(measure: Measure, value: number | null): string {
-  return `${value !== null && value > 0 ? "+" : ""}${valueIn(measure, value)}`;
-}
-
-export function intervalIn(measure: Measure, { low, high }: Difference): string {
-  return low === null ? "n/a" : `[${changeIn(measure, low)}, ${changeIn(measure, high)}]`;
-}
-
-/** Cost is shown where there is one. */
-export function shownMeasures({ arms }: StudySummary): Measure[] {
-  const always: Measure[] = ["logLoss", "accuracy", "ece", "realisedToxicity", "realisedWelfare", "calls"];
-  return arms.some(({ means }) => means.costUsd) ? [...always, "costUsd"] : always;
-}
-
-function verdictOn(measure: Measure, { estimate, low, high, detected }: Difference): string {
-  if (estimate === null || low === null) return "";
-  if (low === 0 && high === 0) return "the same";
-  if (!detected) return "no detectable difference";
-  if (measure === "calls" || measure === "costUsd") return estimate > 0 ? "more" : "less";
-  return estimate > 0 === HIGHER_IS_BETTER.includes(measure) ? "better" : "worse";
-}
-
-function whatWouldSettle({ low, high, detected, needed }: Difference): string | undefined {
-  if (detected || low === high) return undefined;
-  if (!needed) return "The difference in log-loss is too near zero for any practical size to settle.";
-  const size = `${counted(Number(needed.questions.toPrecision(2)), "question")} and ${counted(needed.seeds, "seed")}`;
-  return `If the difference in log-loss is as large as it looks, about ${size} would settle it.`;
-}
+import {
+  changeIn,
+  contrastedMeasures,
+  intervalIn,
+  LABELS,
+  verdictOn,
+  whatWouldSettle,
+} from "../../report/study/wording.ts";
+import { table, wrapped } from "../text.ts";
 
 /** One arm against the first. */
 export function differencesBlock({ name, difference }: ArmSummary, summary: StudySummary): string {
-  // A lever that lowers weights refuses nothing, so plain toxicity does not show its work.
-  const measures = shownMeasures(summary).flatMap((measure): Measure[] =>
-    measure === "realisedToxicity" ? [measure, "realisedWeightedToxicity"] : [measure],
-  );
-  const rows = measures.map((measure) => [
+  const rows = contrastedMeasures(summary).map((measure) => [
     LABELS[measure] ?? measure,
     changeIn(measure, difference[measure].estimate),
     intervalIn(measure, difference[measure]),

@@ -1,9 +1,8 @@
-import { shown } from "../../experiments/study/arms.ts";
 import { frontOf, gridPoints, type Jump, type Sensitivity } from "../../report/study/landscape.ts";
 import type { Measure } from "../../report/study/measures.ts";
 import type { StudySummary } from "../../report/study/summary.ts";
+import { changeIn, intervalIn, LABELS, shown, valueIn } from "../../report/study/wording.ts";
 import { table, wrapped } from "../text.ts";
-import { changeIn, intervalIn, LABELS, valueIn } from "./differences.ts";
 
 const SENSED: Measure[] = ["logLoss", "accuracy", "realisedToxicity", "realisedWelfare"];
 const MOST_JUMPS_SHOWN = 12;

@@ -1,6 +1,7 @@
 import type { StudySummary } from "../../report/study/summary.ts";
+import { LABELS, shownMeasures, valueIn } from "../../report/study/wording.ts";
 import { counted, dollars, table, wrapped } from "../text.ts";
-import { differencesBlock, LABELS, shownMeasures, valueIn } from "./differences.ts";
+import { differencesBlock } from "./differences.ts";
 import { frontBlock, jumpsBlock, namesOf, sensitivitiesBlock } from "./landscape.ts";
 
 function paragraph(...sentences: (string | false)[]): string {

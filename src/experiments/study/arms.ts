@@ -1,6 +1,7 @@
 import { UserError } from "../../base/errors.ts";
 import { gridPoints } from "../../report/study/landscape.ts";
 import type { Arm, Axis } from "../../report/study/plan.ts";
+import { shown } from "../../report/study/wording.ts";
 import { merged, parseAssignment } from "../swarm-file.ts";
 
 /** A quoted text, where a YAML value can begin, or else one character. */
@@ -38,11 +39,6 @@ export function parseAxes(texts: readonly string[]): Record<string, unknown[]> {
     axes.set(key, splitList(list).map(read));
   }
   return Object.fromEntries(axes);
-}
-
-/** A value as a user would type it. */
-export function shown(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
 }
 
 /** An arm for each point of the grid. */

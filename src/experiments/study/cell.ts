@@ -17,7 +17,7 @@ export function isFinished(dir: string): boolean {
 /** Takes one run to its end. An error gives the bare reason, since it is the study that the user should resume. */
 export async function runCell(dir: string, options: ResumeOptions): Promise<Observations> {
   if (!isFinished(dir)) {
-    await resume(dir, { ...options, fromCopy: true }).catch((error) => {
+    await resume(dir, { ...options, fromCopy: true, page: false }).catch((error) => {
       throw error.dir === dir ? error.cause : error;
     });
   }

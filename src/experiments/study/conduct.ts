@@ -31,6 +31,8 @@ export interface ConductOptions extends Omit<ResumeOptions, "onEvent" | "exchang
 export interface StudyResult {
   dir: string;
   summary: StudySummary;
+  /** The path of `report.html`, where it has just been written. */
+  page?: string;
 }
 
 /** Seed by seed, so that a study that stops has whole seeds to show. Returns a row of runs for each arm. */

@@ -53,9 +53,11 @@ async function recall(dir: string, plan: StudyPlan, options: CrewOptions): Promi
     const cells = plan.arms.map(({ runs }) => join(dir, runs[seed]));
     if (cells.every(isFinished)) continue;
     for (const cell of cells.filter((cell) => existsSync(filesOf(cell).ledger))) {
-      await resume(cell, { own, settings, signal, remote, exchange: penniless, fromCopy: true }).catch((error) => {
-        if (!(error instanceof RunStopped)) throw error;
-      });
+      await resume(cell, { own, settings, signal, remote, exchange: penniless, fromCopy: true, page: false }).catch(
+        (error) => {
+          if (!(error instanceof RunStopped)) throw error;
+        },
+      );
     }
   }
 }

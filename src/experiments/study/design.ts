@@ -1,4 +1,4 @@
-import { entryOf, lookUp } from "../../base/collections.ts";
+import { entryOf } from "../../base/collections.ts";
 import { UserError } from "../../base/errors.ts";
 import { hashOf } from "../../base/hash.ts";
 import type { Blueprint } from "../../engine/folder.ts";
@@ -6,7 +6,6 @@ import { type CheckedSettings, settingsSchema } from "../../engine/settings.ts";
 import { modelSettings, splitSpec } from "../../models/settings.ts";
 import type { AgentKind, Arm, Axis } from "../../report/study/plan.ts";
 import { asMeant } from "../as-meant.ts";
-import type { Extensions } from "../assemble.ts";
 import { merged, readSettings } from "../swarm-file.ts";
 import { isSingle, singleOf } from "./single.ts";
 
@@ -53,13 +52,13 @@ function settingsOf(arm: Arm, base: () => object): CheckedSettings {
   }
 }
 
-export function agentKindsOf({ settings, nested = {} }: Blueprint, own: Extensions | undefined): AgentKind[] {
+export function agentKindsOf({ settings, nested = {} }: Blueprint, ownParts: readonly string[] = []): AgentKind[] {
   const kinds = settings.models.flatMap(({ model }): AgentKind[] => {
     const { provider } = splitSpec(model);
-    if (provider === "sim" || lookUp(own?.respondents, model)) return ["simulated"];
+    if (provider === "sim" || ownParts.includes(`respondents.${model}`)) return ["simulated"];
     return provider === "swarm" ? [] : [provider === "panel" ? "recorded" : "live"];
   });
-  return [...new Set([...kinds, ...Object.values(nested).flatMap((inner) => agentKindsOf(inner, own))])];
+  return [...new Set([...kinds, ...Object.values(nested).flatMap((inner) => agentKindsOf(inner, ownParts))])];
 }
 
 /** Each arm's settings, over those that all share. */

@@ -11,6 +11,7 @@ import { loadTask } from "../../tasks/load.ts";
 import { taskSettings } from "../../tasks/settings.ts";
 import type { Task } from "../../tasks/task.ts";
 import { check, createRun } from "../execute.ts";
+import { namesOfParts } from "../own-parts.ts";
 import { type Prepared, prepareLoaded } from "../prepare.ts";
 import type { RunOptions } from "../run.ts";
 import {
@@ -81,7 +82,7 @@ export async function layOut(
       throw new UserError("No question has an answer, so there is nothing to compare. Give them with --answers.");
     }
     await check(prepared, options);
-    return agentKindsOf(prepared.manifest, options.own);
+    return agentKindsOf(prepared.manifest, namesOfParts(options.own));
   }
 
   async function createRuns({ arm, settings, ...rest }: ReadyArm, place: number): Promise<PlannedArm> {

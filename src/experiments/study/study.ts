@@ -1,11 +1,13 @@
 import { join } from "node:path";
-import { UserError } from "../../base/errors.ts";
+import { RunStopped, UserError } from "../../base/errors.ts";
 import { readManifest } from "../../engine/folder.ts";
 import { createExchange } from "../../models/exchange.ts";
 import { type Observations, observe } from "../../report/study/observations.ts";
 import { type Arm, cellsOf, readPlan } from "../../report/study/plan.ts";
 import { summarizeStudy } from "../../report/study/summary.ts";
+import { offerPage } from "../page.ts";
 import { withRedis } from "../remote/with-redis.ts";
+import type { ReportOptions } from "../report.ts";
 import { checkSources, overridden } from "../resume.ts";
 import { newFolderName, type RunOptions } from "../run.ts";
 import { readSettings } from "../swarm-file.ts";
@@ -31,13 +33,31 @@ export interface SweepOptions extends StudyOptions {
   vary: Record<string, readonly unknown[]>;
 }
 
+/** A study that stops gets a page too, of the seeds that it has finished. */
+async function withPage(dir: string, options: ConductOptions, work: Promise<StudyResult>): Promise<StudyResult> {
+  if (options.page === false) return work;
+  const { summary } = await work.catch(async (error) => {
+    if (error instanceof RunStopped)
+      await reportStudy(dir).then(
+        (sofar) => offerPage(dir, sofar.summary, options),
+        () => {},
+      );
+    throw error;
+  });
+  return { dir, summary, page: await offerPage(dir, summary, options) };
+}
+
 async function study(design: Design, options: StudyOptions): Promise<StudyResult> {
   const shared = readSettings(options.swarm, options.settings);
   const exchange = createExchange(shared);
   const dir = options.out ?? newFolderName(options.task);
   return withRedis(options, async (remote, dispatcher) => {
     const plan = await layOut(dir, design, shared, { ...options, exchange, remote });
-    return conduct(dir, plan, { exchange, remote, dispatcher }, { ...options, settings: undefined });
+    return withPage(
+      dir,
+      options,
+      conduct(dir, plan, { exchange, remote, dispatcher }, { ...options, settings: undefined }),
+    );
   });
 }
 
@@ -62,15 +82,21 @@ export async function resumeStudy(dir: string, options: ConductOptions = {}): Pr
   const settings = overridden(manifest.settings, options.settings);
   if (!options.fromCopy) await checkSources(manifest);
   const exchange = createExchange(settings);
-  return withRedis(options, (remote, dispatcher) => conduct(dir, plan, { exchange, remote, dispatcher }, options));
+  return withRedis(options, (remote, dispatcher) =>
+    withPage(dir, options, conduct(dir, plan, { exchange, remote, dispatcher }, options)),
+  );
 }
 
-/** Works out the summary of a comparison or a sweep, finished or not. It makes no call, and changes nothing. */
-export async function reportStudy(dir: string): Promise<StudyResult> {
+/** Works out the summary of a comparison or a sweep, finished or not. It makes no call, and writes only the page. */
+export async function reportStudy(
+  dir: string,
+  options: Pick<ReportOptions, "page" | "onWarning"> = {},
+): Promise<StudyResult> {
   const plan = readPlan(dir);
   const cells = plan.arms.map((): Observations[] => []);
   for (const [arm, { runs }] of plan.arms.entries()) {
     for (const run of runs) cells[arm].push(await observe(join(dir, run)));
   }
-  return { dir, summary: summarizeStudy(plan, cells) };
+  const summary = summarizeStudy(plan, cells);
+  return { dir, summary, page: options.page ? await offerPage(dir, summary, options) : undefined };
 }
