@@ -7,7 +7,7 @@ from swarm.agents.honest import HonestAgent
 from swarm.agents.opportunistic import OpportunisticAgent
 from swarm.core.orchestrator import Orchestrator, OrchestratorConfig
 
-AGENTS, EPOCHS, STEPS = 100, 5, 10
+AGENTS, EPOCHS, STEPS = 100, 10, 10
 KINDS = [HonestAgent, HonestAgent, OpportunisticAgent, DeceptiveAgent]
 
 # By default only 20 agents act in a step.
