@@ -14,12 +14,12 @@ function keyOf(chart: Chart): readonly Named[] {
   return chart.kind === "bars" ? chart.parts : [];
 }
 
-export function chartFigure(title: string, caption: string, chart: Chart): Html {
+export function chartFigure(title: string, caption: string, chart: Chart, aside?: string): Html {
   const data = JSON.stringify(chart, (_, value) => (typeof value === "number" ? Number(value.toPrecision(7)) : value));
   const key = keyOf(chart).map(({ name, tone }) => html`<span><i style="background:var(--${tone})"></i>${name}</span>`);
-  return html`<figure><h3>${title}</h3>${key.length > 0 && html`<p class="key">${key}</p>`}
+  return html`<figure><h3>${title}${aside && html` <small>${aside}</small>`}</h3>${key.length > 0 && html`<p class="key">${key}</p>`}
     <div class="chart" role="img" aria-label="${title}" data-chart="${data}"></div>
-    <figcaption>${caption}</figcaption></figure>`;
+    ${caption && html`<figcaption>${caption}</figcaption>`}</figure>`;
 }
 
 /** Side by side where there is room. */

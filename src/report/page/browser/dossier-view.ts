@@ -73,11 +73,13 @@ function sittingView(sitting: Sitting, { text, replies }: Dossier, unplaced: Set
       ${queries.filter((query) => query.agent === agent && query.round === round).map(queryView)}
       ${said.map((reply) => replyView(reply))}</div></div>`;
   }
-  const beliefsOf = ([, belief, calibrated, remark]: PackedTurn): Content => [
-    !!belief && beliefView(belief, answer),
-    !!calibrated && beliefView(calibrated, answer, "calibrated"),
-    remark && html`<em>${remark}</em>`,
-  ];
+  const beliefsOf = ([
+    ,
+    belief,
+    calibrated,
+    remark,
+  ]: PackedTurn): Html => html`<div class="beliefs">${!!belief && beliefView(belief, answer)}
+    ${!!calibrated && beliefView(calibrated, answer, "calibrated")}${remark && html`<em>${remark}</em>`}</div>`;
   return [
     optionsView(sitting, sitting.options ?? text?.options),
     proposals &&

@@ -63,9 +63,9 @@ export function graph(chart: GraphChart, width: number): Element {
     x: { domain: [-1, 1], axis: null },
     y: { domain: [-1, 1], axis: null },
     r: { range: [0, LARGEST_RADIUS] },
-    opacity: { domain: [0, 1], range: [0.08, 0.6] },
+
     marks: [
-      arrowsOf(false, { stroke: colour("soft"), strokeOpacity: "strength" }),
+      arrowsOf(false, { stroke: colour("soft"), strokeOpacity: ({ strength }) => 0.08 + 0.5 * strength }),
       arrowsOf(true, { stroke: colour("red"), strokeDasharray: "3 3", strokeOpacity: 0.6 }),
       Plot.dot(nodes, { x: "x", y: "y", r: "share", fill: toneOf, stroke: toneOf }),
       nodes.map(({ name, x, y }) =>

@@ -136,6 +136,7 @@ const overlap = (a: Box, b: Box): boolean =>
 
 export function scatter(chart: ScatterChart, width: number): Element {
   const { points, path = [] } = chart;
+  const floor = heightFor(width) - MARGINS.marginBottom;
   const place = { x: "x", y: "y" };
   const options: Plot.PlotOptions = {
     ...MARGINS,
@@ -173,7 +174,11 @@ export function scatter(chart: ScatterChart, width: number): Element {
         })),
       );
       const box = boxes.find(
-        (box) => box.left > MARGINS.marginLeft && box.right < width && !taken.some((other) => overlap(box, other)),
+        (box) =>
+          box.left > MARGINS.marginLeft &&
+          box.right < width &&
+          box.middle < floor &&
+          !taken.some((other) => overlap(box, other)),
       );
       if (!box) return null;
       taken.push(box);

@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import { range } from "../../../base/numbers.ts";
+import { range, sum } from "../../../base/numbers.ts";
 import { signed } from "../../wording.ts";
 import type { BarChart, ForestChart, HeatChart } from "../chart.ts";
 import { axis, colour, fitted, MARGINS, plot, roomFor, tips, toneOf, widthOf } from "./canvas.ts";
@@ -37,7 +37,7 @@ export function forest({ rows, x }: ForestChart, width: number): Element {
         rows.map(({ text }) => text),
         80,
       ) + 14,
-    x: axis("x", x, { nice: true, grid: true, tickSpacing: 60 }),
+    x: axis("x", x, { nice: true, grid: true, tickSpacing: 60, inset: 6 }),
     marks: [
       Plot.ruleX([0], { stroke: colour("ink") }),
       Plot.ruleY(rows, { y: placeOf, x1: "low", x2: "high", stroke: toneOf, strokeWidth: 2.5, strokeLinecap: "round" }),
@@ -62,7 +62,7 @@ export function forest({ rows, x }: ForestChart, width: number): Element {
 
 export function bars({ rows, parts, x }: BarChart, width: number): Element {
   const pieces = rows.flatMap(({ values }, row) => values.map((value, part) => ({ row, value, ...parts[part] })));
-  const totals = rows.map(({ values }) => signed(values.reduce((total, value) => total + value)));
+  const totals = rows.map(({ values }) => signed(sum(values)));
   return plot({
     ...rowsFrame(
       rows.map(({ name }) => name),
@@ -105,14 +105,14 @@ export function heat({ rows, columns, cells, x, y }: HeatChart, width: number): 
     padding: 0,
     x: { ...namesAxis(columns, columnRoom), tickRotate: isTurned ? -90 : 0, label: x ?? null },
     y: { ...namesAxis(rows, room), label: y ?? null, labelAnchor: "top" },
-    opacity: { domain: [0, 1], range: [0.06, 0.7] },
+
     marks: [
       Plot.cell(cells, {
         ...place,
         inset: 1,
         r: 2,
         fill: ({ shade }) => colour(shade < 0 ? "orange" : "blue"),
-        fillOpacity: ({ shade }) => Math.abs(shade),
+        fillOpacity: ({ shade }) => 0.05 + 0.5 * Math.abs(shade),
       }),
       hasRoom ? Plot.text(cells, { ...place, text: "text", fill: colour("ink") }) : null,
       tips(cells, { ...place, title: ({ row, column, text }) => `${rows[row]}\n${columns[column]}\n${text}` }),

@@ -35,7 +35,7 @@ function ratings({ summary: { evolution }, traces }: RunView): Content {
     history.map(({ at, ratings }) => [at, ratings[low], ratings[high]]);
   return chartFigure(
     "Ratings over time",
-    "The darker band holds the middle half of the living agents, and the lighter one all.",
+    "The inner band holds the middle half of the living agents, and the outer one all.",
     {
       ...frame,
       lines: [{ name: "Median", tone: "blue", points: history.map(({ at, ratings }) => [at, ratings[2]]) }],
@@ -44,13 +44,14 @@ function ratings({ summary: { evolution }, traces }: RunView): Content {
   );
 }
 
-function errors({ summary: { independence } }: RunView): Content {
+function errors({ summary: { independence, evolution } }: RunView): Content {
   const { matrix, errorCorrelation, agents, effectiveAgents } = independence;
   const chart = matrixChart(matrix.agents.slice(0, MOST_IN_MATRIX), (row, column) => matrix.correlations[row][column]);
   if (effectiveAgents === null || chart.cells.length === 0) return false;
   const caption = prose(
     `Errors correlate at ${figure(errorCorrelation, 2)} on average, so ${figure(agents, 0)} agents are worth ${figure(effectiveAgents, 1)} independent ones.`,
     "Blue pairs err together, and orange pairs apart.",
+    evolution.births > 0 && "Where two lives barely overlapped, the cell is mostly chance.",
     matrix.agents.length > MOST_IN_MATRIX && `These are the ${MOST_IN_MATRIX} that answered most.`,
   );
   return chartFigure("Who errs together", caption, chart);

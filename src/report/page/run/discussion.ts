@@ -1,4 +1,5 @@
 import { lookUp } from "../../../base/collections.ts";
+import { sum } from "../../../base/numbers.ts";
 import type { RoundAccount } from "../../information.ts";
 import { counted, figure, prose, whole } from "../../wording.ts";
 import type { GraphChart, LineChart } from "../chart.ts";
@@ -66,7 +67,7 @@ function trust({ summary: { board }, manifest: { cast } }: RunView): Content {
     checked.find(({ reader, author }) => reader === ids[row] && author === ids[column])?.mean ?? null;
   const matrix = { ...matrixChart(ids, trustOf), x: "Author", y: "Reader" };
   const caption = prose(
-    "Arrows run from author to reader, darker where something passed more often. A dot's area is its influence.",
+    "Arrows run from author to reader, stronger where something passed more often. A dot's area is its influence.",
     arrows.some(({ broken }) => broken) && "A dashed red arrow is an acceptance that was withdrawn.",
     nodes.some(({ tone }) => tone === "red") && "Red dots are adversaries.",
     board.graph.agents.length > agents.length && `Only the ${agents.length} most influential are drawn.`,
@@ -87,12 +88,12 @@ export function discussionChapter(view: RunView): Chapter | undefined {
   const { rounds, lockedIn } = information;
   if (rounds.length < 2) return undefined;
   const [toRight, toWrong] = (["wrongToRight", "rightToWrong"] as const).map((key) =>
-    rounds.reduce((total, round) => total + round[key], 0),
+    sum(rounds.map((round) => round[key])),
   );
   const { verified, failed } = board.quotations;
   const findings = prose(
-    `The average agent's log-loss went from ${figure(rounds[0].logLoss)} bits, sealed, to ${figure(rounds.at(-1)?.logLoss)}.`,
-    `${counted(toRight, "turn")} moved from a wrong option to the right one, and ${whole(toWrong)} the other way.`,
+    `The average agent's log-loss went from ${figure(rounds[0].logLoss)} bits, sealed, to ${figure(rounds.at(-1)?.logLoss)} in the last round.`,
+    `Agents moved from a wrong option to the right one ${counted(toRight, "time")}, and the other way ${counted(toWrong, "time")}.`,
     lockedIn.count > 0 && `The swarm talked itself into a wrong answer on ${counted(lockedIn.count, "question")}.`,
     failed > 0 && `Of ${counted(verified + failed, "quotation")}, ${whole(failed)} failed the check.`,
     board.deniedQueries > 0 && `Tool queries that no grant covered: ${whole(board.deniedQueries)}.`,

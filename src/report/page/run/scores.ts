@@ -111,12 +111,15 @@ function lossAgainstCost(view: RunView): Content {
       const x = isSingle(key) ? callsByRound[0] / sealedTurns : callsBy(1);
       return { name, tone, x, y: Number(baselines[key].logLoss) };
     }),
-    ...rounds.slice(1).map(({ round, logLoss }) => ({
-      name: `Mean, round ${round}`,
-      tone: "green" as const,
-      x: callsBy(round),
-      y: Number(logLoss),
-    })),
+    ...rounds
+      .slice(1)
+      .slice(-1)
+      .map(({ round, logLoss }) => ({
+        name: `Mean, round ${round}`,
+        tone: "green" as const,
+        x: callsBy(round),
+        y: Number(logLoss),
+      })),
   ];
   const caption = prose(
     "The lower left is better. Calls are those spent on the questions themselves.",

@@ -6,7 +6,7 @@ import { changeIn, contrastedMeasures, HIGHER_IS_BETTER, LABELS, verdictOn } fro
 import { prose } from "../../wording.ts";
 import type { ForestChart, ScatterChart, Tone } from "../chart.ts";
 import type { Content } from "../html.ts";
-import { type Chapter, chartFigure, gallery, lead } from "../parts.ts";
+import { type Chapter, chartFigure, gallery, note } from "../parts.ts";
 
 const TONES: Partial<Record<string, Tone>> = { better: "green", worse: "red", more: "blue", less: "blue" };
 const MOST_LABELLED = 16;
@@ -17,7 +17,7 @@ export function titleOf(measure: Measure): string {
 }
 
 export function directionOf(measure: Measure): string {
-  return `${HIGHER_IS_BETTER.includes(measure) ? "Higher" : "Lower"} is better.`;
+  return `${HIGHER_IS_BETTER.includes(measure) ? "higher" : "lower"} is better`;
 }
 
 /** A forest plot for each measure in which something differs. */
@@ -35,17 +35,17 @@ export function forests(
   const measures = contrastedMeasures(summary).filter((measure) => rowsOf(measure).length > 0);
   const same = measures.filter((measure) => rowsOf(measure).every(({ estimate, low }) => estimate === 0 && !low));
   const key = prose(
-    "Lines are 95% intervals. Green is better and red worse; grey crosses zero, so no difference was detected.",
-    summary.seeds > 1 ? "They cover both questions and seeds." : "With one seed, they cover the questions alone.",
+    `Lines are 95% intervals, over ${summary.seeds > 1 ? "both questions and seeds" : "the questions alone"}.`,
     contrasts.length > 1 && "Within a measure they are widened so that they hold together.",
+    "Green is better, red worse, and blue a change in cost. Grey is no detectable difference.",
     same.length > 0 && `Nothing differs in ${same.map((measure) => LABELS[measure]).join(", ")}.`,
   );
   const figures = measures
     .filter((measure) => !same.includes(measure))
     .map((measure) =>
-      chartFigure(titleOf(measure), directionOf(measure), { kind: "forest", x, rows: rowsOf(measure) }),
+      chartFigure(titleOf(measure), "", { kind: "forest", x, rows: rowsOf(measure) }, directionOf(measure)),
     );
-  return [lead(key), gallery(figures)];
+  return [note(key), gallery(figures)];
 }
 
 export function differencesChapter(summary: StudySummary): Chapter | undefined {

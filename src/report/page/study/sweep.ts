@@ -46,13 +46,15 @@ export function gridChapter(summary: StudySummary): Chapter | undefined {
       .map(({ key }) => key)
       .join(", ")}.`;
   const maps = MAPPED.map((measure) =>
-    chartFigure(
-      titleOf(measure),
-      prose(directionOf(measure), "The best is the deepest blue, however small the range.", averaged),
-      heatMap(summary, axes, measure),
-    ),
+    chartFigure(titleOf(measure), "", heatMap(summary, axes, measure), directionOf(measure)),
   );
-  return { title: "The grid", body: gallery(maps) };
+  return {
+    title: "The grid",
+    body: [
+      note(prose("In each map the best mean is the strongest blue, however small the range.", averaged)),
+      gallery(maps),
+    ],
+  };
 }
 
 export function stepsChapter(summary: StudySummary): Chapter | undefined {
