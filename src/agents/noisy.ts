@@ -1,5 +1,5 @@
 import { normalStream, type Random } from "../base/random.ts";
-import { softmax } from "../belief/belief.ts";
+import { rounded, softmax } from "../belief/belief.ts";
 import type { Signals } from "../tasks/oracle.ts";
 import type { Traits } from "./agent.ts";
 import type { Respondent } from "./respondent.ts";
@@ -28,7 +28,7 @@ export function noisyRespondent(signals: Signals): Respondent {
   return {
     respond({ id, traits: { skill, sharpness } = MEDIAN_TRAITS }, { question }) {
       const belief = softmax(signals(question, id, skill).map((signal) => sharpness * skill * signal));
-      return { kind: "report", belief, calls: 1 };
+      return { kind: "report", belief: rounded(belief), calls: 1 };
     },
   };
 }

@@ -25,6 +25,11 @@ export function softmax(logits: readonly number[]): number[] {
   return normalize(logits.map((logit) => Math.exp(logit - top)));
 }
 
+/** To eight decimals, far below the floor. That halves what a computed belief costs to write, hash and read. */
+export function rounded(belief: Belief): number[] {
+  return belief.map((probability) => Math.round(1e8 * probability) / 1e8);
+}
+
 /** The top probability. */
 export function confidenceOf(belief: Belief): number {
   let top = 0;

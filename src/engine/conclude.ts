@@ -1,6 +1,6 @@
 import type { Report } from "../agents/agent.ts";
 import { sum } from "../base/numbers.ts";
-import { type Belief, uniform } from "../belief/belief.ts";
+import { type Belief, rounded, uniform } from "../belief/belief.ts";
 import type { Ruling } from "../governance/governor.ts";
 import type { Forecast, Voice } from "../pool/pool.ts";
 import { beliefOf, type Deliberation, type Round } from "./deliberate.ts";
@@ -54,7 +54,9 @@ export function conclude(swarm: Swarm, deliberation: Deliberation): Conclusion {
   const forecast =
     voices.length > 0 ? swarm.pool.combine(voices, question) : { belief: uniform(question.options.length) };
 
-  const calibrated = new Map(reports.map(({ agent, calibratedSealed }) => [agent.id, calibratedSealed]));
+  const calibrated = new Map(
+    reports.map(({ agent, calibratedSealed }) => [agent.id, calibratedSealed && rounded(calibratedSealed)]),
+  );
   const proposalCalls = sum(proposed?.by.map(({ calls }) => calls) ?? []);
   const event: BeliefEvent = {
     type: "belief",
