@@ -16,12 +16,24 @@ test.each(["slate", "vitamin A and vitamin D", "all mammals"])("options beside %
   expect(ordersOf(["red", "green", option]).size).toBe(6);
 });
 
-test.each(["All of the above", "None of these", "both A and B", "A and B", "(a) or (b)", "Neither"])(
+test.each(["both A and B", "A and B", "(a) or (b)", "Both of the above"])(
   "options beside %j keep their order",
   (option) => {
-    expect([...ordersOf(["red", "green", option])]).toEqual(["012"]);
+    expect([...ordersOf(["red", "green", option, "none of these"])]).toEqual(["0123"]);
   },
 );
+
+test.each(["All of the above", "none of these", "Neither"])(
+  "%j goes last, and the file's order does not show",
+  (option) => {
+    expect(ordersOf([option, "red", "green"])).toEqual(new Set(["120", "210"]));
+  },
+);
+
+test("options that are letters stand under those letters", () => {
+  expect([...ordersOf(["(b)", "(c)", "(a)"])]).toEqual(["201"]);
+  expect(ordersOf(["A and B", "B and C", "A and C"]).size).toBe(6);
+});
 
 test("probabilities go back to the task's own order", () => {
   const lineup = lineUp(["0.1", "0.2", "0.3", "0.4"], randomStream(3));

@@ -8,24 +8,40 @@ import type { Question } from "../tasks/question.ts";
 /** The options as one agent sees them, each with its place in the task's own order. */
 export type Lineup = readonly { label: string; text: string; option: number }[];
 
-const REFERS_TO_OTHERS = [
+const SUMS_UP = [
   /\b(all|none|both|neither|either|any|each) of (the )?(above|below|these|those|them|others?|options|answers|choices)\b/i,
   /\b(all|none) the above\b|\b(above|other|previous) (options|answers|choices|statements)\b|^(both|neither)\.?$/i,
+];
+const NAMES_LETTERS = [
   /(^|\b([Bb]oth|[Nn]either|[Ee]ither|[Oo]nly|[Oo]ptions?|[Aa]nswers?|[Cc]hoices?) )\(?[A-J]\)?(,| and| or| nor| &) \(?[A-J]\b/,
   /\([a-j]\)(,| and| or| nor| &) \([a-j]\)|\b[Bb]oth [a-j] and [a-j]\b/,
 ];
 
+const sumsUp = (text: string): boolean => SUMS_UP.some((pattern) => pattern.test(text));
+const namesLetters = (text: string): boolean => NAMES_LETTERS.some((pattern) => pattern.test(text));
+
 export function refersToOthers(options: readonly string[]): boolean {
-  return options.some((text) => text !== NONE_OF_THESE && REFERS_TO_OTHERS.some((pattern) => pattern.test(text)));
+  return options.some((text) => text !== NONE_OF_THESE && (sumsUp(text) || namesLetters(text)));
 }
 
+/** Some files list the right option first, so the file's order is kept only where an option's meaning depends on it. */
 function orderOf(options: readonly string[], random: Random): number[] {
-  const last = options.length - 1;
-  if (options[last] === NONE_OF_THESE) return [...shuffled(range(last), random), last];
-  return refersToOthers(options) ? range(options.length) : shuffled(range(options.length), random);
+  const all = range(options.length);
+  // Bare letters point into the question, and each is shown under its own.
+  const letters = options.map((text) => /^\(?([a-z])\)?$/i.exec(text)?.[1].toUpperCase());
+  const byLetter = all.map((place) => letters.indexOf(labelOf(place)));
+  if (!byLetter.includes(-1)) return byLetter;
+
+  const plain = all.filter((option) => !sumsUp(options[option]));
+  const naming = plain.filter((option) => namesLetters(options[option]));
+  const pointsAtPlaces = options.some(namesLetters) && plain.length - naming.length >= 2;
+  if (pointsAtPlaces || /^(both|n?either) of the above/i.test(options[2] ?? "")) return all;
+  const rankOf = (option: number): string => (options[option] === NONE_OF_THESE ? "\uffff" : options[option]);
+  const closing = all.filter((option) => !plain.includes(option)).sort((a, b) => (rankOf(a) < rankOf(b) ? -1 : 1));
+  return [...shuffled(plain, random), ...closing];
 }
 
-/** Position alone moves a model's accuracy, so options are shuffled, unless one of them refers to the others. */
+/** Position alone moves a model's accuracy, so options are shuffled. One such as "all of the above" goes last. */
 export function lineUp(options: readonly string[], random: Random): Lineup {
   return orderOf(options, random).map((option, place) => ({ label: labelOf(place), text: options[option], option }));
 }
