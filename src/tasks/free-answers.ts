@@ -17,8 +17,13 @@ const FRACTION = /^(-?\d{1,9}) ?\/ ?(\d{1,9})$|^\\d?frac\{(-?\d{1,9})\}\{(\d{1,9
 const QUANTITY =
   /^(\S*?\d) ?(?:%|(?<= )(?!.*\b(?:hundred|thousand|\w+illion|dozen|half|or|and|to|pi|squared)s?\b)[a-z]{2,}(?: [a-z]+){0,2})$/;
 
+const NUMBER_WORDS =
+  `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+  seventeen eighteen nineteen twenty`.split(/\s+/);
+
 /** Works on the digits, as a long integer would not survive as a float. */
 function canonicalNumber(text: string): string | undefined {
+  if (NUMBER_WORDS.includes(text)) return String(NUMBER_WORDS.indexOf(text));
   const [, top, bottom, latexTop = top, latexBottom = bottom] = FRACTION.exec(text) ?? [];
   if (latexTop) {
     const value = Number(latexTop) / Number(latexBottom);
@@ -36,7 +41,11 @@ export function canonicalAnswer(text: string): string {
   const narrow = text.normalize().replace(/[！-～]/g, (wide) => wide.normalize("NFKC"));
   const plain = narrow.trim().toLowerCase().replace(/\s+/g, " ").replaceAll("−", "-");
   const inner = plain.length < 500 && WRAPPERS.find((wrapper) => wrapper.test(plain))?.exec(plain)?.[1];
-  return inner ? canonicalAnswer(inner) : (canonicalNumber(plain) ?? plain);
+  if (inner) return canonicalAnswer(inner);
+  // A sequence of brackets or of words is the same, whatever stands between its items.
+  if (/^[ ()[\]{}<>]+$/.test(plain)) return [...plain.replaceAll(" ", "")].join(" ");
+  if (/^[\p{L}'&.-]+(, [\p{L}'&.-]+)+$/u.test(plain)) return plain.replaceAll(",", "");
+  return canonicalNumber(plain) ?? plain;
 }
 
 function numberWithoutUnit(answer: string): string | undefined {

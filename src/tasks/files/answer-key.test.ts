@@ -94,3 +94,9 @@ test.each([
   expect(warnings[0]).toMatch(/line 3/);
   await expect(readFile("t.jsonl", withBroken(10))).rejects.toThrow(/1 of its 10 rows.*maxBrokenShare=0.1/s);
 });
+
+test("a belief may be in percent or by option, and an empty one is an absent agent", async () => {
+  const beliefs = { ann: ["75%", "25%"], bo: { y: 3, x: 1 }, cy: [], di: [null, null] };
+  const { rows } = await readTask([{ options: ["x", "y"], beliefs }]);
+  expect(rows[0].beliefs).toEqual({ ann: [0.75, 0.25], bo: [0.25, 0.75] });
+});

@@ -45,8 +45,8 @@ export function isNumeral(text: string): boolean {
 
 /** The place of the letter in `B`, `b)`, `(B)` or `Option B`, and any text after it. */
 export function letterIn(text: string): { letter: string; rest: string } | undefined {
-  const match = /^(?:(?:option|choice|answer)[ _]?)?\(?([a-z])(?:[).:]\s*(.*))?$/is.exec(text);
-  return match ? { letter: match[1].toLowerCase(), rest: match[2] ?? "" } : undefined;
+  const match = /^(?:(?:option|choice|answer)[ _]?)?\(?([a-z])(?:(?:[).:]| [-–—] )\s*(.*)| \((.*)\))?$/is.exec(text);
+  return match ? { letter: match[1].toLowerCase(), rest: match[2] ?? match[3] ?? "" } : undefined;
 }
 
 function byText(text: string, { texts }: Listing): number {
@@ -141,11 +141,8 @@ export function answerKeyOf(
 ): AnswerKey {
   const chosen = setting === "auto" ? undefined : setting;
   const open = claims.filter(({ given }) => !given.format);
-  if (!chosen)
-    checkNative(
-      claims.filter(({ given }) => given.format === "from0"),
-      flag,
-    );
+  const native = claims.filter(({ given }) => given.format === "from0");
+  if (!chosen) checkNative(native, flag);
   const usual = chosen ?? (open.length > 0 ? formatOf(open, flag) : claims[0]?.given.format);
   return {
     format: usual,

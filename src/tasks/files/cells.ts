@@ -1,17 +1,18 @@
 import { parseJson } from "./json.ts";
-import { Broken } from "./sheet.ts";
+import { Broken, quoted } from "./sheet.ts";
 
 const PYTHON_TOKEN = /'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|dtype=[^)]*|[\w.+-]+|\S/gs;
 const PYTHON_WORDS = new Map([
   ["None", "null"],
+  ["nan", "null"],
   ["True", "true"],
   ["False", "false"],
 ]);
 
 function jsonString(literal: string): string {
-  const escapes = /\\x(\w\w)|\\'|\\.|"|\n/gs;
+  const escapes = /\\(x[\da-f]{2}|U00(?:0[\da-f]|10)[\da-f]{4})|\\'|\\.|"|\n/gs;
   const body = literal.slice(1, -1).replace(escapes, (found, hex) => {
-    if (hex) return `\\u00${hex}`;
+    if (hex) return JSON.stringify(String.fromCodePoint(Number.parseInt(hex.slice(1), 16))).slice(1, -1);
     return found === "\\'" ? "'" : found.length === 1 ? JSON.stringify(found).slice(1, -1) : found;
   });
   return `"${body}"`;
@@ -40,10 +41,21 @@ export function unpacked(value: unknown): unknown {
 }
 
 /** What divides the items in a column of typed lists: the first of these that most of its cells hold. */
-export function separatorOf(cells: readonly unknown[]): string | RegExp {
+export function separatorOf(cells: readonly unknown[]): string {
   const texts = cells.filter((cell): cell is string => typeof cell === "string" && cell.trim() !== "");
   const isUsual = (mark: string): boolean =>
     texts.filter((text) => text.trim().includes(mark)).length > texts.length / 2;
-  // A comma between digits may be part of a number.
-  return ["\n", "|", ";", ", "].find(isUsual) ?? /,(?!\d{3}\b)/;
+  return ["\n", "|", ";", ",", "/"].find(isUsual) ?? ",";
+}
+
+/** The items of a list that someone typed, with or without brackets around it. */
+export function itemsIn(text: string, separator: string): string[] | Broken {
+  if (/^[[{]\s*['"].*['",]/s.test(text)) return new Broken(`its list ${quoted(text)} is cut short or wrongly quoted`);
+  const list = /^\[([^[\]]*)\]$/.exec(text)?.[1] ?? text;
+  if (separator !== ",") return list.split(separator);
+  // Where spaces follow the commas, one with no space is part of a number or a name, unless it is between two words.
+  if (list.includes(", ")) return list.split(/, |(?<=\p{L}{2}),(?=\p{L}{2})/u);
+  return /,0\d\d\b|\b\d{3},\d{1,2}\b/.test(list)
+    ? new Broken(`a comma in ${quoted(list)} may be part of a number. Put | between the options`)
+    : list.split(",");
 }

@@ -41,6 +41,17 @@ test.each([
       "\"['it\\'s not', 'it is']\"",
     ),
   ],
+  ["a list in brackets", "t.csv", listed('"[red, blue]"', '"[it\'s not,it is]"')],
+  ["an escape from Python", "t.csv", listed(`"['r\\x65d', 'bl\\U00000075e']"`, `"['it\\'s not', 'it is']"`)],
+  ["a Markdown table", "t.md", `|${loose("|").replace("\n", "\n---|:-:|---|---\n").replaceAll("\n", "|\n|")}|`],
+  ["JSON Lines with commas", "t.jsonl", lines.join(",\n")],
+  [
+    "JSON by column",
+    "t.json",
+    Object.fromEntries(Object.keys(rows[0]).map((name) => [name, { ...rows.map((row) => row[name]) }])),
+  ],
+  ["JSON as names and cells", "t.json", { columns: Object.keys(rows[0]), data: rows.map(Object.values) }],
+  ["JSON from a viewer", "t.json", { rows: rows.map((row, row_idx) => ({ row_idx, row })) }],
   ["JSON Lines with gaps", "t.jsonl", `\ufeff\n${lines.join("\r\n\r\n")}\r\n`],
   ["JSON Lines called JSON", "t.json", lines.join("\n")],
   ["JSON called JSON Lines", "t.jsonl", `[\n${lines.join(",\n")}\n]`],
@@ -63,6 +74,11 @@ test.each([
     "question;answer\nHalf of 5?;2,5\nGrams?;1.250\nNow?;#DIV/0!\nSix?;6\nTotal;9",
     /4 of its 5.*"2,5" is not a plain number/s,
   ],
+  ["t.csv", "Old wars,Which one?,x,y,A\nNew wars,Which one?,x,y,B", /column1/],
+  ["t.csv", "question,text,A,B,answer\n1,Which?,x,y,A", /only a number.*fields.question=text/],
+  ["t.csv", "question,A,B,answer,correct\nWhich?,x,y,A,B", /"answer" and "correct" disagree/],
+  ["t.csv", `question,options,answer\nWhich?,"['x', 'y', 'z",A`, /cut short/],
+  ["t.csv", 'question,options,answer\nWhich?,"1,500,2,500",B', /part of a number/],
   ["t.csv", "question,A,B,answer\n", /no questions/],
   ["t.csv", "q,".repeat(3000), /limit of 2000 columns/],
   ["t.json", '[\n{"question": "Which?"}\n{"question": "Which?"}]', /t.json, line 3: it is not valid JSON/],
@@ -79,4 +95,9 @@ test("a file past the size limit is refused unread", async () => {
   const path = fileOf("t.jsonl", "");
   truncateSync(path, 2 ** 30);
   await expect(readTask(path)).rejects.toThrow(/limit of 256 MB/);
+});
+
+test("a table with no header may have cells that look like names of fields", async () => {
+  const { rows } = await readFile("t.csv", "Freud named the,id,text,A\nPick: id; input; answer,None,0,B\n1+1=,2,3,A");
+  expect(rows.map(({ options, answer }) => options[answer])).toEqual(["id", "0", "2"]);
 });

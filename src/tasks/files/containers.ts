@@ -65,6 +65,7 @@ export async function readSheet(path: string, fields: FieldNames = {}): Promise<
   const extension = extname(path).toLowerCase();
   if (/^\.(xlsx?|ods|numbers)$/.test(extension)) throw new UserError(`${path} is a workbook. Save it as CSV (UTF-8).`);
   if (/^\.(zip|gz|tgz|tar|zst)$/.test(extension)) throw new UserError(`${path} is an archive. Unpack it first.`);
+  if (extension === ".arrow") throw new UserError(`${path} is an Arrow file. Save the set with to_parquet().`);
   if (extension === ".parquet") return (await import("./parquet.ts")).readParquet(path);
 
   const text = withoutFence(readText(path));

@@ -1,7 +1,8 @@
 import { type Given, letterIn } from "./answer-key.ts";
-import { type separatorOf, unpacked } from "./cells.ts";
+import { unpacked } from "./cells.ts";
+import { givenIn } from "./given.ts";
 import type { Layout } from "./layout.ts";
-import { keyOf, NAMES, OUTCOMES } from "./names.ts";
+import { keyOf, NAMES, roleOf } from "./names.ts";
 import { type Listing, listed, optionsIn, optionsInText, rightAmong, scored } from "./options.ts";
 import { Broken, type Fields, isBlank, isFields, isTable, quoted, type Sheet, textOf } from "./sheet.ts";
 
@@ -25,10 +26,8 @@ export interface Source {
   fields: Fields;
   layout: Layout;
   /** What divides the items of a typed list in this field. */
-  separator(name: string): ReturnType<typeof separatorOf>;
+  separator(name: string): string;
 }
-
-const isNumber = (value: unknown): boolean => typeof value === "number" || typeof value === "bigint";
 
 function factsIn(value: unknown): string[] | undefined {
   const facts = [value].flat().map((fact) => (typeof fact === "string" ? fact : textOf(fact)));
@@ -38,50 +37,33 @@ function factsIn(value: unknown): string[] | undefined {
 function questionOf({ sheet, fields, layout }: Source): string | Broken {
   const question = textOf(fields[layout.question[0]]);
   if (question === undefined) return new Broken(`${quoted(layout.question[0])} is a list or an object, not text`);
+  const rival = /^q?\d+\.?$/i.test(question) && layout.unused.find((name) => roleOf(name) === "question");
+  if (rival) return new Broken(`its question is only a number. Use --set "fields.question=${rival}"`);
   if (question === "" || (layout.context.length + layout.shared.length === 0 && !sheet.header)) return question;
   const context = layout.context.map((name) => factsIn(fields[name])?.join("\n"));
   const shared = factsIn(unpacked(fields[layout.shared[0]]));
   if (!shared || context.includes(undefined)) {
     return new Broken("its context is not text. Name the part to show with --set fields.context=NAME, or false");
   }
-  // BIG-bench keeps the instructions for all of a task's questions in `task_prefix`.
+  // BIG-bench keeps the instructions for all of a task's questions beside them, and cues such as "German:".
+  const [before, after] = [sheet.header?.example_input_prefix, sheet.header?.example_output_prefix].map((cue) =>
+    typeof cue === "string" && !/^\s*(q|a|question|answer):\s*$/i.test(cue) ? cue : "",
+  );
   const parts = [
     textOf(sheet.header?.task_prefix),
     ...context,
-    question,
+    before + question + after,
     shared.map((fact) => `- ${fact.trim()}`).join("\n"),
   ];
   return parts.flatMap((part) => part?.trim() || []).join("\n\n");
 }
 
-/** The answer in a row. Hugging Face writes -1 for a label that is withheld. */
-export function givenIn({ sheet, at, fields, layout }: Omit<Source, "separator">): Given | Broken | undefined {
-  let [name] = layout.answer;
-  // A set that mixes kinds of question, such as AGIEval, leaves one of its two answer fields null.
-  if (name === "answer" && fields.answer === null && layout.unused.includes("label")) name = "label";
-  if (name === undefined) return undefined;
-  const values = [fields[name]].flat();
-  if (values.length > 1) return new Broken(`it has ${values.length} answers, and a question takes one`);
-  const text = textOf(values[0]);
-  if (text === undefined) return new Broken(`${quoted(name)} is an object, not an answer`);
-  const field = keyOf(name);
-  if (text === "" || (text === "-1" && field === "label")) return undefined;
-  const isNative =
-    field === "answer" &&
-    isNumber(values[0]) &&
-    layout.options.every((other) => keyOf(other) === "options" && Array.isArray(fields[other]));
-  const isOutcome = OUTCOMES.includes(field) && /^[01](\.0+)?$/.test(text);
-  const format = isNative ? "from0" : isOutcome ? "text" : undefined;
-  return { text, format, convention: layout.convention, field, sheet, at };
-}
-
-function wrongOptions({ fields, layout }: Source): string[] | Broken {
-  const isList =
-    layout.wrong.length === 1 &&
-    (NAMES.wrong.includes(keyOf(layout.wrong[0])) || Array.isArray(fields[layout.wrong[0]]));
-  const listing = isList
-    ? optionsIn(fields[layout.wrong[0]], () => /[;|\n]/)
-    : listed(layout.wrong.map((name) => fields[name]));
+function wrongOptions({ fields, layout: { wrong }, separator }: Source): string[] | Broken {
+  const cells = wrong.map((name) => fields[name]);
+  const isList = wrong.length === 1 && (NAMES.wrong.includes(keyOf(wrong[0])) || Array.isArray(cells[0]));
+  const markOf = (): string =>
+    ["\n", "|", ";"].find((mark) => String(cells[0]).trim().includes(mark)) ?? separator(wrong[0]);
+  const listing = isList ? optionsIn(cells[0], markOf) : listed(cells);
   return listing instanceof Broken ? listing : listing.texts;
 }
 
@@ -93,7 +75,7 @@ function listingOf(source: Source, question: string, given?: Given): Listing | B
   if (options.length === 1) {
     const [list, marks] = [unpacked(columns[0]), unpacked(fields[scores[0]])];
     if (Array.isArray(list) && Array.isArray(marks) && marks.length > 0) return scored(list, marks);
-    const isScored = isFields(list) && /(scores|targets)$/.test(keyOf(options[0])) && !list.choices;
+    const isScored = isFields(list) && /(scores|targets)$/.test(keyOf(options[0])) && !Array.isArray(list.choices);
     if (isScored) return scored(Object.keys(list), Object.values(list));
     return optionsIn(list, () => source.separator(options[0]));
   }
@@ -128,8 +110,11 @@ export function draftOf(source: Source): Draft | Broken {
   const given = listing?.right === undefined ? answer : undefined;
   if (given instanceof Broken) return given;
 
-  const inText = listing ? undefined : optionsInText(question);
-  if (inText?.question) {
+  const inText = !listing || question.includes(listing.texts[1]) ? optionsInText(question) : undefined;
+  if (inText?.question && listing) {
+    // Left in the text as well, the options would have other letters there than those that an agent answers with.
+    if (inText.listing.texts.join("\n") === listing.texts.join("\n")) question = inText.question;
+  } else if (inText?.question) {
     const isNamed = given
       ? letterIn(given.text)?.rest === "" || inText.listing.texts.includes(given.text)
       : /\n *\(?A[).:] /.test(question);

@@ -6,6 +6,7 @@ import { separatorOf } from "./cells.ts";
 import { type Draft, draftOf, type Source } from "./draft.ts";
 import { flattened, type Layout, layoutOf, type Role } from "./layout.ts";
 import { LIMITS } from "./limits.ts";
+import { takeMarks } from "./marks.ts";
 import { keyOf, NAMES } from "./names.ts";
 import { Broken, isBlank, placeOf, quoted, type Sheet } from "./sheet.ts";
 
@@ -26,10 +27,10 @@ export function listOfNames(names: readonly string[]): string {
 export function sourcesOf(sheet: Sheet, named: FieldNames): Pick<Drafted, "broken" | "fields"> & { sources: Source[] } {
   const paths = Object.values(named).flatMap((names) => [names || []].flat().filter((name) => name.includes(".")));
   const layouts = new Map<string, Layout>();
-  const separators = new Map<string, string | RegExp>();
+  const separators = new Map<string, string>();
   const sources: Source[] = [];
   const broken: Drafted["broken"] = [];
-  const separator = (name: string): string | RegExp =>
+  const separator = (name: string): string =>
     entryOf(separators, name, () => separatorOf(sources.map(({ fields }) => fields[name])));
 
   for (const entry of sheet.entries) {
@@ -76,17 +77,14 @@ function checkNames({ sheet, fields }: Pick<Drafted, "sheet" | "fields">, named:
 
 export function draftsOf(sheet: Sheet, named: FieldNames): Drafted {
   const { sources, broken, fields } = sourcesOf(sheet, named);
-  if (sources.length > 0)
-    checkNames(
-      { sheet, fields },
-      named,
-      sources.some((source) => source.fields.beliefs),
-    );
+  const isPanel = sources.some((source) => source.fields.beliefs);
+  if (sources.length > 0) checkNames({ sheet, fields }, named, isPanel);
   const drafts: Draft[] = [];
   for (const source of sources) {
     const draft = draftOf(source);
     if (draft instanceof Broken) broken.push({ at: source.at, reason: draft.reason });
     else drafts.push(draft);
   }
+  takeMarks(drafts);
   return { sheet, drafts, broken, fields };
 }

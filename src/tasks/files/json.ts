@@ -46,7 +46,7 @@ function lineEntries(path: string, text: string): Entry[] {
   let invalid = 0;
   for (const [index, line] of lines.entries()) {
     if (/^\s*(\/\/|$)/.test(line)) continue;
-    const value = parseJson(withoutNaN(line.trim()));
+    const value = parseJson(withoutNaN(line.trim().replace(/,$/, "")));
     entries.push(entryAt(index + 1, value));
     // Failing to parse is slow, and by now this is plainly some other kind of file.
     if (value instanceof Broken && ++invalid > 1000 && invalid > entries.length / 2) {
@@ -58,9 +58,25 @@ function lineEntries(path: string, text: string): Entry[] {
 
 const hasRows = (value: unknown): value is unknown[] => Array.isArray(value) && value.some(isFields);
 
+/** The rows of a table that pandas or Hugging Face saved column by column, or as names beside lists of cells. */
+function tableRows(document: Fields): Fields[] | undefined {
+  const { columns, data } = document;
+  if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
+    return data.map((cells) => Object.fromEntries(columns.map((name, column) => [name, cells[column]])));
+  }
+  const named = Object.entries(document as Record<string, Fields>);
+  const questions = named.find(([name]) => roleOf(name) === "question")?.[1];
+  if (!questions || named.some(([, column]) => typeof column !== "object" || !column)) return undefined;
+  const cells = Object.entries(questions);
+  if (!cells.every(([row, text]) => /^\d+$/.test(row) && typeof text === "string")) return undefined;
+  return cells.map(([row]) => Object.fromEntries(named.map(([name, column]) => [name, column[row]])));
+}
+
 /** The rows of a document: a list, a list under some key, one row alone, or values keyed by id. */
 function rowsOf(path: string, document: unknown): { rows: unknown[]; header?: Fields } {
   if (!isFields(document)) return { rows: Array.isArray(document) ? document : [document] };
+  const table = tableRows(document);
+  if (table) return { rows: table };
   const names = Object.keys(document);
   const usual = LISTS_OF_ROWS.find((name) => hasRows(document[name]));
   const isOneRow = names.some((name) => roleOf(name) && !/^(description|category|subject|topic|id)$/i.test(name));
@@ -71,8 +87,11 @@ function rowsOf(path: string, document: unknown): { rows: unknown[]; header?: Fi
   if (lists.length > 1) throw new UserError(`${path} holds several lists (${lists.join(", ")}). Save one by itself.`);
   if (lists.length === 1) {
     const { [lists[0]]: rows, ...header } = document;
-    return { rows: rows as unknown[], header };
+    // Hugging Face's viewer wraps each row.
+    return { rows: (rows as Fields[]).map((row) => (row?.row_idx === undefined ? row : row.row)), header };
   }
+  // A BIG-bench task with subtasks describes itself in a file with no examples.
+  if (Array.isArray(document.keywords)) return { rows: [] };
   const keyed = Object.entries(document);
   return { rows: keyed.map(([id, value]) => (isFields(value) ? { id, ...value } : { id, answer: value })) };
 }

@@ -1,5 +1,5 @@
 import type { FieldNames } from "../settings.ts";
-import { conventionOf, keyOf, NAMES, OPTION_COLUMN, WRONG_COLUMN } from "./names.ts";
+import { conventionOf, keyOf, NAMES, OPTION_COLUMN, roleOf, WRONG_COLUMN } from "./names.ts";
 import { type Fields, isFields } from "./sheet.ts";
 
 export type Role = keyof typeof NAMES;
@@ -10,6 +10,8 @@ export type Layout = Record<Role, string[]> & {
   labels?: string[];
   /** How the published set with these fields counts its options. */
   convention?: "from0" | "from1";
+  /** Beside a plain `answer`, which may be a model's or a pupil's, the other fields that could be the key. */
+  rivalAnswers: string[];
   unused: string[];
 };
 
@@ -76,9 +78,21 @@ export function layoutOf(names: readonly string[], named: FieldNames): Layout {
     const present = keys.filter((key) => free.has(key));
     layout[role] ??= (role === "context" ? present : present.slice(0, 1)).flatMap(take);
   }
-  // Without options, a solution is a worked one.
-  if (layout.options.length > 0 && layout.answer.length === 0 && named.answer === undefined)
-    layout.answer = take("solution");
+  const answer = keyOf(layout.answer[0] ?? "");
+  if (answer === "" && named.answer === undefined) {
+    // Without options, a solution is a worked one.
+    layout.answer =
+      layout.options.length > 0 ? take("solution") : keyOf(layout.question[0] ?? "") === "q" ? take("a") : [];
+    if (layout.answer.length === 0) layout.answer = take("answers");
+  } else if (
+    /^(correct|right)/.test(answer) &&
+    layout.options.length + layout.wrong.length === 0 &&
+    named.options === undefined
+  ) {
+    layout.options = take("answers");
+  }
+  layout.rivalAnswers =
+    answer === "answer" && !named.answer ? [...free.values()].filter((name) => roleOf(name) === "answer") : [];
   layout.convention = conventionOf([...layout.question, ...layout.options, ...layout.answer, ...layout.topic]);
   layout.unused = [...free.values()].filter((name) => !["beliefs", "tools", "world"].includes(name));
   return layout;

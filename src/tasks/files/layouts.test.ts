@@ -37,6 +37,11 @@ test.each([
   ["marked options", { question, choices: options.map((text) => ({ text, correct: text === "iron" })) }],
   ["lettered fields", { Question: question, C: "wool", A: "wood", B: "iron", Answer: "B. iron", Explanation: SECRET }],
   ["numbered fields", { question, "Option 1": "wood", "Option 2": "iron", "Option 3": "wool", correct: "Option 2" }],
+  ["a model's answer beside the gold one", { question, options, answer: "A", gold: "B" }],
+  ["a quiz", { question, answers: options, correct: "B - iron" }],
+  ["hints in the names", { Questions: question, Options: "1. wood\n2. iron\n3. wool", "Answer (1-3)": "2" }],
+  ["options in the text as well", { query: `${question} (A) wood, (B) iron, (C) wool`, choices: options, gold: ["B"] }],
+  ["the answer in the text", { prompt: `${question}\nA. wood\nB. iron\nC. wool\nAnswer: B\n${SECRET}`, answer: "B" }],
   ["a model's answer beside the right one", { question, options, answer: "A", correct_answer: "B" }],
 ])("%s", async (_, row) => {
   const { rows } = await readFile("task.jsonl", [row]);
@@ -90,6 +95,20 @@ test.each([
   ["BoolQ in SuperGLUE", (label) => ({ question, passage: "So", idx: 0, label }), [0, 1], ["no", "yes"]],
   ["BBH's yes or no", (target) => ({ input: question, target }), ["No", "Yes"], ["No", "Yes"]],
   ["BBH's brackets", (target) => ({ input: "Close: [ (", target }), [") ]", "]"], [") ]", "]"]],
+  ["two spellings of an answer", (target) => ({ input: question, target }), [["three", "3"]], ["3"]],
+  [
+    "T or F, and not known yet",
+    (answer) => ({ question, answer }),
+    ["T", "false", "TBD"],
+    ["true", "false", undefined],
+  ],
+  ["an open forecast", (resolved) => ({ question, resolution: 0, resolved }), [true, false], ["no", undefined]],
+  [
+    "letters that are meant",
+    (answer) => ({ question, options: ["(a) only", "(b) only"], answer }),
+    ["B"],
+    ["(b) only"],
+  ],
   ["counting", (target) => ({ input: question, target }), ["1", "0", "12"], ["1", "0", "12"]],
   ["GSM8K", (answer) => ({ question, answer }), ["So 2.\n#### 1,200", "#### -3"], ["1200", "-3"]],
   ["a question in parts", (answer) => ({ problem: "Find\n(a) x\n(b) y", answer, solution: SECRET }), [42], ["42"]],
@@ -150,6 +169,7 @@ test("in a folder, a file's name is the topic, and keeps ids apart", async () =>
   const files = {
     "metals.jsonl": toJsonLines([row]),
     "ores/task.json": JSON.stringify({ examples: [row] }),
+    "task.json": JSON.stringify({ name: "A task with subtasks", keywords: ["things"] }),
     "README.md": "About",
     "dataset_info.json": "{}",
     "._metals.jsonl": "\0",
@@ -191,4 +211,18 @@ test("the setting `options` serves a labelled set", async () => {
   const rows = [0, 2].map((label) => ({ text: "Fine.", label }));
   await expect(readTask(rows)).rejects.toThrow(/options=\[/);
   expect(answersOf(await readTask(rows, { options: ["bad", "fair", "good"] }))).toEqual(["bad", "good"]);
+});
+
+test("BIG-bench's cues stay around the question, unless they are only Q and A", async () => {
+  const examples = [{ input: "kaum", target: "hardly" }];
+  const task = { example_input_prefix: "\nQ: ", example_output_prefix: "\nEnglish: ", examples };
+  expect((await readFile("task.json", task)).rows[0].question).toBe("kaum\nEnglish:");
+});
+
+test("a mark on the right option is its answer, and reaches no prompt", async () => {
+  const marked = ["*iron", "iron ✓", "iron (correct)", "**iron**"];
+  const { rows } = await readTask(marked.map((iron) => ({ question, options: ["wood", iron, "wool"] })));
+  expect(rows).toEqual(marked.map(() => ({ id: expect.any(String), question, options, answer: 1 })));
+  const starred = [["a*", "a+"], options, options].map((options) => ({ question, options, answer: 0 }));
+  expect(answersOf(await readTask(starred))[0]).toBe("a*");
 });

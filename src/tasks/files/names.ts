@@ -1,7 +1,8 @@
-/** A field's name without its case, spaces and punctuation: `Correct Answer` and `correct_answer` are one name. */
+/** A field's name without its case, spaces, punctuation or hint: `Correct Answer (A-D)` is `correct_answer`. */
 export function keyOf(name: string): string {
   return name
     .toLowerCase()
+    .replace(/\((s|\w( ?[-–/,] ?\w)+|letter|optional)\)/, "")
     .replace("#", "number")
     .replace(/[^\p{L}\p{N}]+/gu, "");
 }
@@ -15,7 +16,7 @@ export const OUTCOMES = keys("outcome resolution resolved_to");
 export const NAMES = {
   id: keys("id question_id qid uid uuid unique_id record_id idx"),
   question: keys(`question_text question question_stem stem input inputs problem query prompt goal ctx sentence
-    statement claim q text description`),
+    statement claim questions q text description`),
   context: keys("instruction passage context article paragraph story body premise background"),
   shared: keys("shared_information shared_facts"),
   options: keys(`options choices answer_choices answer_options possible_answers endings candidates alternatives
@@ -24,7 +25,7 @@ export const NAMES = {
   wrong: keys("incorrect_answers wrong_answers distractors"),
   answer: [
     ...keys(`correct_answer right_answer best_answer answer_key gold_answer ground_truth correct_option correct_choice
-      correct_letter answer final_answer expected_answer target targets gold label gold_label answer_index answer_idx
+      correct_letter gold gold_label expected_answer answer final_answer target targets label answer_index answer_idx
       answer_letter correct_index correct cop key ans ideal expected`),
     ...OUTCOMES,
   ],

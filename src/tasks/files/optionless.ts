@@ -17,7 +17,7 @@ function yesOrNo({ text }: Given): string[] {
 }
 
 function isYesOrNo(answers: readonly Given[]): boolean {
-  const words = answers.filter(({ text }) => /^(yes|no|true|false)$/i.test(text));
+  const words = answers.filter(({ text }) => /^(y(es)?|no?|t(rue)?|f(alse)?)$/i.test(text));
   const truths = answers.filter(({ text }) => truthOf(text) !== undefined);
   const isOutcome = answers.every(({ field }) => OUTCOMES.includes(field));
   const isTwoValued = truths.length === answers.length && new Set(answers.map(({ text }) => truthOf(text))).size === 2;

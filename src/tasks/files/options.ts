@@ -1,5 +1,5 @@
 import { randomStream, shuffled } from "../../base/random.ts";
-import { unpacked } from "./cells.ts";
+import { itemsIn, unpacked } from "./cells.ts";
 import { Broken, type Fields, isFields, textOf } from "./sheet.ts";
 
 /** Options as the file lists them, with any empty and repeated ones, since an answer counts those too. */
@@ -22,12 +22,25 @@ function withoutLetters(texts: string[]): string[] {
     if (text !== "" && (match?.[1] ?? match?.[2] ?? match?.[3])?.toLowerCase() !== letterAt(place)) return texts;
     bare.push(text.slice(match?.[0].length));
   }
-  return bare.some(Boolean) ? withoutLetters(bare) : texts;
+  // In "(a) only" and "(a) and (b)", the letter is part of what the option says.
+  const isMeant = bare.some((text) => /^(only$|alone$|(and|or|&) \(?[a-z]\)?( only)?$)/i.test(text));
+  return bare.some(Boolean) && !isMeant ? withoutLetters(bare) : texts;
 }
 
 function textsOf(values: readonly unknown[]): string[] | Broken {
   const texts = values.map(textOf);
   return texts.includes(undefined) ? new Broken("an option is a list or an object, not text") : (texts as string[]);
+}
+
+/** In `1. red`, `2. blue`, the numbers are labels. */
+function numbered(texts: readonly string[]): Listing | undefined {
+  const labels: string[] = [];
+  for (const text of texts) {
+    const label = /^\(?(\d+)[.)] +\S/.exec(text)?.[1];
+    if (Number(label) !== labels.length + 1) return undefined;
+    labels.push(String(label));
+  }
+  return { texts: texts.map((text) => text.replace(/^\S+ +/, "")), labels };
 }
 
 export function listed(values: readonly unknown[], labels?: readonly unknown[]): Listing | Broken {
@@ -70,13 +83,15 @@ function fromObject(options: Fields): Listing | Broken {
 }
 
 /** The options in one field: a list, a list of labelled texts, texts by label, scores by text, or a typed list. */
-export function optionsIn(field: unknown, separator: () => string | RegExp): Listing | Broken {
+export function optionsIn(field: unknown, separator: () => string): Listing | Broken {
   const value = unpacked(field);
   if (Array.isArray(value)) return value.length > 0 && value.every(isFields) ? fromObjects(value) : listed(value);
   if (isFields(value)) return fromObject(value);
   const text = textOf(value) ?? "";
   const lettered = optionsInText(`\n${text}`);
-  return lettered?.question === "" ? lettered.listing : listed(text.split(separator()));
+  if (lettered?.question === "") return lettered.listing;
+  const items = itemsIn(text, separator());
+  return items instanceof Broken ? items : (numbered(items.map((item) => item.trim())) ?? listed(items));
 }
 
 /** The right answer among the wrong ones, at a place that depends on the question and tells nothing. */
@@ -86,6 +101,8 @@ export function rightAmong(right: string, wrong: readonly string[], question: st
 }
 
 const HEADING = /(?:^|\s)(?:options|choices|answer choices):\s*$/i;
+/** A prompt ends by asking for the answer, and a worked example by giving it. */
+const ANSWER_LINE = /^\W*((the )?(correct )?(answer|ans|key|solution|explanation|rationale)|a)\W*:/i;
 const BULLETS = /(?:^|\n)(?:options|choices): *\n((?: *[-*] .*(?:\n|$))+)$/i;
 /** Letters that begin a line, or that stand in brackets within one. */
 const MARKERS = [/\n *(?:\(([a-z])\)|([a-z])[).:](?= )) */gi, /\s\(?([a-z])\) */gi];
@@ -123,8 +140,16 @@ export function optionsInText(text: string): OptionsInText | undefined {
     const isOnePerLine = texts.slice(0, -1).every((option) => !option.includes("\n"));
     const [last, ...after] = isOnePerLine ? (texts.at(-1) ?? "").split("\n") : texts.slice(-1);
     const before = text.slice(0, run[0].index);
-    const lines = [before.replace(HEADING, "").trim(), ...after.filter((line) => !/^\s*(answer|a):\s*$/i.test(line))];
-    const listing = { texts: [...texts.slice(0, -1), last.trim()] };
+    const end = after.findIndex((line) => ANSWER_LINE.test(line));
+    const lines = [before.replace(HEADING, "").trim(), ...after.slice(0, end < 0 ? undefined : end)];
+    const others = texts.slice(0, -1);
+    const isPunctuated = others.every((option) => /\S ?[,;|]$/.test(option));
+    const listing = {
+      texts: [
+        ...others.map((option) => (isPunctuated ? option.slice(0, -1).trim() : option)),
+        last.replace(/\s(correct )?answer:.*/is, "").trim(),
+      ],
+    };
     return { question: lines.join("\n").trim(), listing, isAnnounced: HEADING.test(before) };
   }
   return undefined;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { lookUp } from "../../base/collections.ts";
 import { sum } from "../../base/numbers.ts";
 import { firstProblem } from "../../base/schema.ts";
 import { type Belief, normalize } from "../../belief/belief.ts";
@@ -18,16 +19,22 @@ const extras = z.object({
   world: worldSchema.nullish(),
 });
 
-/** `places` says where each listed option went, or -1 for an empty one. */
-function beliefOf(stated: unknown, places: readonly number[], optionCount: number): Belief | string {
+/** A list in the options' order, or an object by their texts. `places` says where each went, or -1 for an empty one. */
+function beliefOf(
+  given: unknown,
+  texts: readonly string[],
+  places: readonly number[],
+  optionCount: number,
+): Belief | string {
+  const isByText = isFields(given) && Object.keys(given).every((text) => texts.includes(text));
+  const stated = isByText ? texts.map((text) => lookUp(given, text) ?? 0) : given;
   if (!Array.isArray(stated) || stated.length !== places.length)
     return `needs ${places.length} probabilities, one for each option`;
   const belief = new Array<number>(optionCount).fill(0);
   for (let option = 0; option < places.length; option++) {
-    const probability =
-      typeof stated[option] === "number" ? stated[option] : Number(textOf(stated[option]) || Number.NaN);
-    if (!Number.isFinite(probability) || probability < 0)
-      return `holds ${quoted(stated[option])}, which is no probability`;
+    const value = stated[option];
+    const probability = typeof value === "number" ? value : Number(textOf(value)?.replace(/ ?%$/, "e-2") || Number.NaN);
+    if (!Number.isFinite(probability) || probability < 0) return `holds ${quoted(value)}, which is no probability`;
     if (places[option] >= 0) belief[places[option]] += probability;
   }
   const total = sum(belief);
@@ -36,14 +43,19 @@ function beliefOf(stated: unknown, places: readonly number[], optionCount: numbe
   return Math.abs(total - 1) < 1e-12 ? belief : normalize(belief);
 }
 
-function beliefsOf(field: unknown, places: readonly number[], optionCount: number): TaskRow["beliefs"] | Broken {
+function beliefsOf(
+  field: unknown,
+  texts: readonly string[],
+  places: readonly number[],
+  optionCount: number,
+): TaskRow["beliefs"] | Broken {
   const byAgent = unpacked(field);
   if (!isFields(byAgent)) return new Broken('"beliefs" must give each agent a list, as in {"name": [0.7, 0.3]}');
   if (optionCount === 0) return new Broken("it has beliefs and no options");
   const beliefs: [string, Belief][] = [];
   for (const [agent, stated] of Object.entries(byAgent)) {
-    if (isBlank(stated)) continue;
-    const belief = beliefOf(stated, places, optionCount);
+    if (Array.isArray(stated) ? stated.every(isBlank) : isBlank(stated)) continue;
+    const belief = beliefOf(stated, texts, places, optionCount);
     if (typeof belief === "string") return new Broken(`the belief of ${quoted(agent)} ${belief}`);
     beliefs.push([agent, belief]);
   }
@@ -90,7 +102,7 @@ export function rowOf(draft: Draft, right: string | undefined): ReadRow | Broken
 
   const places = texts.map((text) => options.indexOf(text));
   if (!isBlank(fields.beliefs)) {
-    const beliefs = beliefsOf(fields.beliefs, places, options.length);
+    const beliefs = beliefsOf(fields.beliefs, texts, places, options.length);
     if (beliefs instanceof Broken) return beliefs;
     row.beliefs = beliefs;
   }

@@ -57,17 +57,20 @@ function shapeOf(text: string, delimiter: string, named: readonly string[]): Sha
   const header = maxBy(headers.slice(0, first + 10), ({ fit }) => fit);
   const body = rows.slice(first).filter(({ length }) => length > 0);
   const isMostly = (test: (cells: string[]) => boolean): boolean => body.filter(test).length > body.length / 2;
+  // The first cell must be the question, and not an id or a topic before it.
   const isHeaderless =
-    isLettered(body[0] ?? []) && isMostly(isLettered) && isMostly(([cell]) => /\s|\P{ASCII}/u.test(cell));
+    isLettered(body[0] ?? []) &&
+    isMostly(isLettered) &&
+    !isMostly(([first, second = ""]) => /^[\w.-]+$/.test(first) || (second.endsWith("?") && !first.includes("?")));
 
-  if (header?.fit && !(isHeaderless && header.start > first + 1)) return header;
-  if (named.some((name) => /^column\d+$/.test(name))) {
-    const names = Array.from({ length: width }, (_, column) => `column${column + 1}`);
-    return { delimiter, names, start: first, fit: 1 - 1 / (1 + width) };
+  const guess = { delimiter, start: first, fit: 1 - 1 / (1 + width) };
+  if (named.some((name) => /^column\d+$/.test(name)) && (isHeaderless || !header?.fit)) {
+    return { ...guess, names: Array.from({ length: width }, (_, column) => `column${column + 1}`) };
   }
-  if (!isHeaderless) return { delimiter, names: rows[first] ?? [], start: first + 1, fit: 1 - 1 / (1 + width) };
+  if (!isHeaderless) return header?.fit ? header : { ...guess, names: rows[first] ?? [], start: first + 1 };
+  // A whole column of letters outweighs a cell that happens to say "id" or "text".
   const optionNames = body[0].slice(2).map((_, option) => String.fromCharCode(65 + option));
-  return { delimiter, names: ["question", ...optionNames, "answer"], start: first, fit: 2 };
+  return { ...guess, names: ["question", ...optionNames, "answer"], fit: Infinity };
 }
 
 /** Columns that share a name are numbered where each is an option, and refused where one would hide the other. */
@@ -136,7 +139,7 @@ export function readTable(path: string, content: string, named: readonly string[
       }
     }
     const isRepeatedHeader = shape.names.every((name, column) => cells[column]?.trim() === name);
-    if (row < start || isRepeatedHeader || cells.every((cell) => cell.trim() === "")) continue;
+    if (row < start || isRepeatedHeader || cells.every((cell) => /^[\s:-]*$/.test(cell))) continue;
     entries.push({ at, fields: fieldsOf(cells, names, answerColumn) });
   }
   return { path, container: delimiter === "\t" ? "TSV" : "CSV", entries };
