@@ -2,6 +2,11 @@ import { expect, test } from "vitest";
 import { answerIn } from "./propose.ts";
 
 test.each([
+  ["Answer: **18** dollars", "18 dollars"],
+  ["Answer: 2**10", "2**10"],
+  ["Final Answer: The final answer is $\\boxed{18}$.", "\\boxed{18}"],
+  ["Answer: The answer is 18. I hope this helps.", "18"],
+  ["Answer: 18 (nine times two)", "18"],
   ["Answer: 3\nNo, wait.\nAnswer: 4", "4"],
   ["**Answer:** 18", "18"],
   ["**Final Answer: 18**", "18"],

@@ -6,22 +6,35 @@ import { afterThinking } from "./reading.ts";
 import type { Proposal } from "./respondent.ts";
 
 const LONGEST_ANSWER = 500;
+const BOXED = /(\\boxed\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\})/g;
 
 /** The form that the prompt asks for, and then those that models were trained to use, and then a bare number. */
 const ANSWER_FORMS = [
   /\banswer\**:(?:\*\*(?=\s))?\s*(?:\\\[\s*|\$\$\s*)?(\S.*)/gi,
-  /(\\boxed\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\})/g,
+  BOXED,
   /(?:\banswer is:?|^####) *(\S.*)\s*$(?!\s*\S)/gim,
   /^\s*(\$?-?[\d.,]*\d)\.?\s*$/g,
 ];
+
+/** Models say more than the answer on its line, as in "The answer is **18** (nine times two). I hope this helps." */
+function bare(line: string): string {
+  const boxed = [...line.matchAll(BOXED)];
+  if (boxed.length === 1) return boxed[0][0];
+  return line
+    .replace(/(?<![\w)])\*\*(?! )|(?<! )\*\*(?![\w(-])/g, "")
+    .replace(/^\s*the (final )?answer is:? /i, "")
+    .replace(/^(\$?-?[\d.,]*\d%?(?: [a-z]+){0,2})(\. [A-Z][a-z]* .*| \([a-z]{2,} .*\)\.?)$/, "$1")
+    .trim();
+}
 
 /** The last answer that a reply gives. */
 export function answerIn(reply: string): string | undefined {
   const text = afterThinking(reply);
   for (const form of ANSWER_FORMS) {
-    const line = [...text.matchAll(form)].at(-1)?.[1].trim();
-    const answer = line?.replace(/^\*\*|\*\*(?=\.?$)/g, "").trim();
-    if (answer) return answer.length <= LONGEST_ANSWER ? answer : undefined;
+    const line = [...text.matchAll(form)].at(-1)?.[1].trim() ?? "";
+    if (line.length > LONGEST_ANSWER) return undefined;
+    const answer = bare(line);
+    if (answer) return answer;
   }
   return undefined;
 }
