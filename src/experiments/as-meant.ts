@@ -45,9 +45,11 @@ function scalarAsMeant(value: unknown, schema: Schema): unknown {
 
 /**
  * Settings as people type them, in the spelling that the schema takes: keys and choices in any case, `false` for `off`,
- * numbers in quotation marks, and one item for a list of one. What has no clear meaning is left for the schema to refuse.
+ * numbers in quotation marks, and a list without its brackets. What has no clear meaning is left for the schema to refuse.
  */
 export function asMeant(value: unknown, schema: Schema, place: string): unknown {
+  const curled = typeof value === "string" && /^“([^“”]*)”$/.exec(value);
+  if (curled) return asMeant(curled[1], schema, place);
   const alternatives = alternativesOf(schema);
   const list = alternatives.find((alternative) => alternative instanceof z.ZodArray);
   if (Array.isArray(value)) {
@@ -65,6 +67,8 @@ export function asMeant(value: unknown, schema: Schema, place: string): unknown 
     const meant = alternatives.map((alternative) => scalarAsMeant(value, alternative)).find((one) => one !== undefined);
     if (meant !== undefined) return meant;
   }
+  const words = typeof value === "string" ? value.split(/, ?/) : [];
+  if (list && words.length > 1 && !words.some((word) => word.includes(" "))) return asMeant(words, schema, place);
   const isListOfOne =
     list && (isFields(value) || alternatives.length === 1 || z.safeParse(list.element, value).success);
   return isListOfOne ? [asMeant(value, list.element, place)] : value;

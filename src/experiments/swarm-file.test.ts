@@ -13,6 +13,7 @@ test.each([
   ["tabs", clean.replaceAll("  ", "\t")],
   ["false and no", clean.replace("off", "false").replace("off", "No")],
   ["keys in any case", clean.replace("maxPopulation", "Max_Population ").replace("grace", "GRACE")],
+  ["curly quotation marks and a closing rule", `${clean.replace("sim:noisy", "“sim:noisy”")}---\n`],
   ["one model", clean.replace("models:\n  -", "model:")],
   ["one model with options", clean.replace("- sim", "model: sim")],
   ["a quoted number and an empty key", `${clean.replace("8", '"8"')}pool:\n`],
@@ -23,6 +24,11 @@ test.each([
 test("overrides win key by key, in any spelling", () => {
   const { selection } = read(clean, parseAssignment("Selection.split_at=0.9"));
   expect(selection).toMatchObject({ grace: 5, splitAt: 0.9 });
+});
+
+test("a value on the command line may hold # or list items", () => {
+  expect(read("", parseAssignment("fields.id=Item #")).fields.id).toBe("Item #");
+  expect(read("", parseAssignment("options=bad, fair,good")).options).toEqual(["bad", "fair", "good"]);
 });
 
 test("a file's paths are relative to it", () => {
@@ -42,6 +48,8 @@ test.each([
   ["seed: 1\nseed: 2", /line 2.*unique/],
   ["seed: 1\nSeed: 2", /"seed" is given twice/],
   ["seed: 1\n---\nseed: 2", /second document/],
+  ["agents:6\nseed: 1", /line 1.*colon and a space/],
+  ["agents:\n  - prior: You are #1 at this", /line 2.*starts a comment/],
   ["agents:6", /must hold settings/],
   ["holdout: 0,3", /holdout is "0,3"/],
   [bomb.join("\n"), /alias|limit/],

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { lookUp } from "../base/collections.ts";
 import { UserError } from "../base/errors.ts";
@@ -25,7 +26,8 @@ export function parseAssignment(assignment: string): Tree {
   const [, key, text] = /^([^=]+)=(.+)$/s.exec(assignment) ?? [];
   if (!key) throw new UserError(`"${assignment}" is not a setting. Write KEY=VALUE, such as pool=mean.`);
   const path = key.trim().split(".");
-  const { value } = parseYaml(text, `The value of ${key}`);
+  // A command line has no comments.
+  const { value } = /^[^"'[{]*#/.test(text) ? { value: text } : parseYaml(text, `The value of ${key}`);
   if (value === null) throw new UserError(`"${assignment}" gives no value. Put quotation marks around the text.`);
   return path.reduceRight((inner, name) => ({ [name]: inner }), value) as Tree;
 }
@@ -43,8 +45,9 @@ function check(settings: Tree, place: string, lineOf?: Yaml["lineOf"]): CheckedS
 
 /** Makes every path absolute, so that a run can be resumed from anywhere. */
 function anchored(settings: CheckedSettings, folder: string): CheckedSettings {
+  const absolute = (path: string): string => resolve(folder, path.replace(/^~(?=\/)/, homedir));
   const anchor = (spec: string): string =>
-    spec.replace(/^(local|swarm):(?!hf:)(.+)$/, (_, provider, path) => `${provider}:${resolve(folder, path)}`);
+    spec.replace(/^(local|swarm):(?!hf:)(.+)$/, (_, provider, path) => `${provider}:${absolute(path)}`);
   const { models, agents, mutation, prompts, answers, modules } = settings;
   return {
     ...settings,
@@ -53,9 +56,9 @@ function anchored(settings: CheckedSettings, folder: string): CheckedSettings {
       ? agents.map((agent) => ({ ...agent, model: agent.model && anchor(agent.model) }))
       : agents,
     mutation: { ...mutation, model: mutation.model && { ...mutation.model, model: anchor(mutation.model.model) } },
-    prompts: prompts && resolve(folder, prompts),
-    modules: modules?.map((path) => resolve(folder, path)),
-    answers: answers && resolve(folder, answers),
+    prompts: prompts && absolute(prompts),
+    modules: modules?.map(absolute),
+    answers: answers && absolute(answers),
   };
 }
 
@@ -65,7 +68,7 @@ function readSwarmFile(path: string): CheckedSettings {
     throw new UserError(`${path} is larger than the limit of ${MOST_BYTES / 2 ** 20} MB for a swarm file.`);
   }
   const text = withoutFence(readText(path)).replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
-  const { value, lineOf } = parseYaml(text, path);
+  const { value, lineOf } = parseYaml(text.replace(/\n---\s*$/, ""), path);
   const tree = value ?? {};
   if (!isTree(tree)) throw new UserError(`${path} must hold settings, one on each line, such as "agents: 6".`);
   return anchored(check(asMeant(tree, settingsSchema, path) as Tree, path, lineOf), dirname(path));

@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isSeq, LineCounter, parseDocument } from "yaml";
+import { type Document, type ErrorCode, isMap, isNode, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import { messageOf, UserError } from "../base/errors.ts";
 import { keyMeant } from "./as-meant.ts";
 
@@ -6,6 +6,13 @@ import { keyMeant } from "./as-meant.ts";
 export const MOST_BYTES = 2 * 2 ** 20;
 const MOST_VALUES = 500_000;
 const MOST_NESTING = 32;
+
+/** What is usually behind the parser's own words. */
+const CAUSES: Partial<Record<ErrorCode, string>> = {
+  MULTIPLE_DOCS: 'It holds a second document, after "---"',
+  MULTILINE_IMPLICIT_KEY: "Each setting needs a colon and a space after its name",
+  BLOCK_AS_IMPLICIT_KEY: "Check the indentation, and put quotation marks around text that holds a colon",
+};
 
 export interface Yaml {
   value: unknown;
@@ -16,14 +23,14 @@ export interface Yaml {
 /** A few lines of aliases can stand for billions of values, or for a value inside itself. */
 function checkExpansion(root: unknown, place: string): void {
   let values = 0;
-  function visit(value: unknown, depth: number): void {
+  function count(value: unknown, depth: number): void {
     values += typeof value === "string" ? 1 + value.length / 100 : 1;
     if (values > MOST_VALUES || depth > MOST_NESTING) {
       throw new UserError(`${place} expands past the limit of ${MOST_VALUES} values, nested ${MOST_NESTING} deep.`);
     }
-    if (typeof value === "object" && value) for (const inner of Object.values(value)) visit(inner, depth + 1);
+    if (typeof value === "object" && value) for (const inner of Object.values(value)) count(inner, depth + 1);
   }
-  visit(root, 0);
+  count(root, 0);
 }
 
 function offsetOf(document: Document, path: readonly PropertyKey[]): number | undefined {
@@ -51,9 +58,18 @@ export function parseYaml(text: string, place: string): Yaml {
       );
     }
     const line = text.includes("\n") ? `, line ${lineCounter.linePos(error.pos[0]).line},` : "";
-    const message = error.code === "MULTIPLE_DOCS" ? 'It holds a second document, after "---"' : error.message;
+    const message = CAUSES[error.code] ?? error.message;
     throw new UserError(`${place}${line} is not valid YAML. ${message}.`);
   }
+  visit(document, {
+    Scalar(_, { type, value, comment, range }) {
+      if (type !== "PLAIN" || !String(value).includes(" ") || !/^\d/.test(comment ?? "")) return;
+      const { line } = lineCounter.linePos(range?.[0] ?? 0);
+      throw new UserError(
+        `${place}, line ${line}: "#" starts a comment, and cuts the text short. Put quotation marks around it.`,
+      );
+    },
+  });
   let value: unknown;
   try {
     value = document.toJS({ maxAliasCount: 20_000 });
