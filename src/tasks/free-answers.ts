@@ -32,7 +32,9 @@ function canonicalNumber(text: string): string | undefined {
   const digital = /^-?\d(\.\d+)?e[-+]?\d{1,2}$/.test(text) ? String(Number(text)) : text;
   const [, sign, innerSign, whole, decimals = ""] = NUMBER.exec(digital) ?? [];
   if (!whole && !decimals) return undefined;
-  const digits = `${whole.replace(/[, ]/g, "").replace(/^0+/, "") || "0"}.${decimals}`.replace(/\.?0*$/, "");
+  const digits = `${whole.replace(/[, ]/g, "").replace(/^0+/, "") || "0"}.${decimals}`
+    .replace(/(?<!0)0+$/, "")
+    .replace(/\.$/, "");
   return (sign === "-" || innerSign) && digits !== "0" ? `-${digits}` : digits;
 }
 

@@ -43,11 +43,11 @@ export async function readAnswers(path: string, settings: ReadingSettings): Prom
   return answersIn(await readSheet(path, { id: settings.fields?.id }), settings);
 }
 
-export function checkJoin(answers: Answers, ids: readonly string[]): void {
-  if (ids.length === 0 || answers.size === 0 || ids.some((id) => answers.has(id))) return;
+export function checkJoin(answers: Answers, rows: readonly { id: string }[]): void {
+  if (rows.length === 0 || answers.size === 0 || rows.some(({ id }) => answers.has(id))) return;
   const [[id, { sheet }]] = answers;
   throw new UserError(
-    `No id in ${sheet.path} is the id of a question. It has ids such as ${JSON.stringify(id)}, and the task such as ${JSON.stringify(ids[0])}.`,
+    `No id in ${sheet.path} is the id of a question. It has ids such as ${JSON.stringify(id)}, and the task such as ${JSON.stringify(rows[0].id)}.`,
   );
 }
 
@@ -60,10 +60,7 @@ export function lateAnswerKey(
   answers: Answers,
   settings: ReadingSettings,
 ): (id: string, proposals?: readonly string[]) => number | undefined {
-  checkJoin(
-    answers,
-    rows.map(({ id }) => id),
-  );
+  checkJoin(answers, rows);
   const claims = rows.flatMap(({ id, options, answer, listedOptions }) => {
     const given = answers.get(id);
     return given && options && answer === undefined

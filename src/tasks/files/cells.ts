@@ -34,9 +34,9 @@ function pythonAsJson(text: string): string {
 /** The list or object that a cell spells out, in JSON or in Python. Any other value comes back as it is. */
 export function unpacked(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*(\[.*\]|\{.*\})\s*$/s.test(value)) return value;
-  const isPython = /^[\s[{]*'/.test(value);
-  let parsed = isPython ? new Broken("") : parseJson(value);
-  if (parsed instanceof Broken) parsed = parseJson(pythonAsJson(value));
+  // Failing to parse is slow, so what is plainly Python is not tried as JSON.
+  const asJson = /^[\s[{]*'/.test(value) ? undefined : parseJson(value);
+  const parsed = asJson && !(asJson instanceof Broken) ? asJson : parseJson(pythonAsJson(value));
   return parsed instanceof Broken ? value : parsed;
 }
 

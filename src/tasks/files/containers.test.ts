@@ -80,6 +80,7 @@ test.each([
   ["t.csv", `question,options,answer\nWhich?,"['x', 'y', 'z",A`, /cut short/],
   ["t.csv", 'question,options,answer\nWhich?,"1,500,2,500",B', /part of a number/],
   ["t.csv", "question,A,B,answer\n", /no questions/],
+  ["t.csv", "q\n".repeat(1_000_002), /limit of 1,000,000 rows/],
   ["t.csv", "q,".repeat(3000), /limit of 2000 columns/],
   ["t.json", '[\n{"question": "Which?"}\n{"question": "Which?"}]', /t.json, line 3: it is not valid JSON/],
   ["t.json", "[".repeat(1e6), /nested deeper than the limit/],

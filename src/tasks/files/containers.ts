@@ -6,7 +6,7 @@ import { sum } from "../../base/numbers.ts";
 import type { FieldNames } from "../settings.ts";
 import { readJson } from "./json.ts";
 import { checkSize, LIMITS } from "./limits.ts";
-import { keyOf } from "./names.ts";
+import { keyOf, namesIn } from "./names.ts";
 import type { Sheet } from "./sheet.ts";
 
 const TASK_FILE = /\.(jsonl?|ndjson|csv|tsv|parquet)$/i;
@@ -72,6 +72,5 @@ export async function readSheet(path: string, fields: FieldNames = {}): Promise<
   if (text.trim() === "") return { path, container: "JSON Lines", entries: [] };
   const isJson = /json/.test(extension) || (!TASK_FILE.test(path) && /^\s*[[{]/.test(text));
   if (isJson) return readJson(path, text);
-  const named = Object.values(fields).flatMap((names) => names || []);
-  return (await import("./table.ts")).readTable(path, text, named.map(keyOf));
+  return (await import("./table.ts")).readTable(path, text, namesIn(fields).map(keyOf));
 }

@@ -7,7 +7,7 @@ import { type Draft, draftOf, type Source } from "./draft.ts";
 import { flattened, type Layout, layoutOf, type Role } from "./layout.ts";
 import { LIMITS } from "./limits.ts";
 import { takeMarks } from "./marks.ts";
-import { keyOf, NAMES } from "./names.ts";
+import { keyOf, NAMES, namesIn } from "./names.ts";
 import { Broken, isBlank, placeOf, quoted, type Sheet } from "./sheet.ts";
 
 /** A file on its way to rows. */
@@ -25,7 +25,7 @@ export function listOfNames(names: readonly string[]): string {
 
 /** Each row with its layout, which is worked out once for each set of field names. */
 export function sourcesOf(sheet: Sheet, named: FieldNames): Pick<Drafted, "broken" | "fields"> & { sources: Source[] } {
-  const paths = Object.values(named).flatMap((names) => [names || []].flat().filter((name) => name.includes(".")));
+  const paths = namesIn(named).filter((name) => name.includes("."));
   const layouts = new Map<string, Layout>();
   const separators = new Map<string, string>();
   const sources: Source[] = [];

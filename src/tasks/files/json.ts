@@ -41,7 +41,7 @@ function withoutNaN(json: string): string {
 
 function lineEntries(path: string, text: string): Entry[] {
   const lines = text.split(/\r\n?|\n/, 2 * LIMITS.rows + 2);
-  checkRowCount(path, lines.length / 2);
+  checkRowCount(path, Math.max(lines.length / 2, lines.filter(Boolean).length));
   const entries: Entry[] = [];
   let invalid = 0;
   for (const [index, line] of lines.entries()) {

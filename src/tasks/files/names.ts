@@ -1,3 +1,5 @@
+import type { FieldNames } from "../settings.ts";
+
 /** A field's name without its case, spaces, punctuation or hint: `Correct Answer (A-D)` is `correct_answer`. */
 export function keyOf(name: string): string {
   return name
@@ -55,4 +57,9 @@ const roles = new Map(Object.entries(NAMES).flatMap(([role, names]) => names.map
 export function roleOf(name: string): string | undefined {
   const key = keyOf(name);
   return roles.get(key) ?? (OPTION_COLUMN.test(key) ? "options" : WRONG_COLUMN.test(key) ? "wrong" : undefined);
+}
+
+/** Every field that the user named. */
+export function namesIn(named: FieldNames): string[] {
+  return Object.values(named).flatMap((names) => names || []);
 }

@@ -24,7 +24,7 @@ function withoutLetters(texts: string[]): string[] {
   }
   // In "(a) only" and "(a) and (b)", the letter is part of what the option says.
   const isMeant = bare.some((text) => /^(only$|alone$|(and|or|&) \(?[a-z]\)?( only)?$)/i.test(text));
-  return bare.some(Boolean) && !isMeant ? withoutLetters(bare) : texts;
+  return bare.some(Boolean) && !isMeant ? bare : texts;
 }
 
 function textsOf(values: readonly unknown[]): string[] | Broken {
@@ -46,14 +46,18 @@ function numbered(texts: readonly string[]): Listing | undefined {
 export function listed(values: readonly unknown[], labels?: readonly unknown[]): Listing | Broken {
   const texts = textsOf(values);
   if (texts instanceof Broken) return texts;
-  return { texts: withoutLetters(texts), labels: labels?.map((label) => textOf(label)?.toLowerCase() ?? "") };
+  // Some rows of AQuA have their letters twice.
+  return {
+    texts: withoutLetters(withoutLetters(texts)),
+    labels: labels?.map((label) => textOf(label)?.toLowerCase() ?? ""),
+  };
 }
 
 /** Options with a score each, of which the highest is right. */
 export function scored(values: readonly unknown[], scores: readonly unknown[]): Listing | Broken {
   const listing = listed(values);
   if (listing instanceof Broken) return listing;
-  const numbers = scores.map(Number);
+  const numbers = scores.map((score) => Number(score ?? 0));
   if (numbers.length !== values.length || numbers.some(Number.isNaN)) return new Broken("each option needs a score");
   const top = numbers.reduce((highest, score) => Math.max(highest, score), 0);
   const best = new Set(listing.texts.filter((_, option) => numbers[option] === top));
@@ -64,11 +68,7 @@ export function scored(values: readonly unknown[], scores: readonly unknown[]): 
 function fromObjects(items: readonly Fields[]): Listing | Broken {
   const values = items.map((item) => item.text ?? item.value ?? item.option ?? item.content ?? item.answer ?? item);
   const marks = items.map((item) => item.correct ?? item.is_correct ?? item.isCorrect);
-  if (marks.some((mark) => mark !== undefined))
-    return scored(
-      values,
-      marks.map((mark) => mark ?? 0),
-    );
+  if (marks.some((mark) => mark !== undefined)) return scored(values, marks);
   const labels = items.map((item) => item.label ?? item.key ?? item.letter ?? item.id);
   return listed(values, labels.includes(undefined) ? undefined : labels);
 }

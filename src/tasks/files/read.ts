@@ -56,10 +56,7 @@ function settleTopics(files: readonly { file: Drafted; name?: string }[]): void 
 /** Puts answers on their questions, in place of any that those had. Returns what the user should hear of it. */
 function joinAnswers(files: readonly Drafted[], answers: Answers): string[] {
   const drafts = files.flatMap((file) => file.drafts);
-  checkJoin(
-    answers,
-    drafts.map(({ id }) => id),
-  );
+  checkJoin(answers, drafts);
   const ids = new Set(drafts.map(({ id }) => id));
   const used = new Set(drafts.map(({ id }) => answers.get(id)));
   const strays = [...answers].filter(([id, given]) => !ids.has(id) && !used.has(given));

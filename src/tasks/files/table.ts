@@ -85,6 +85,14 @@ function distinct(path: string, names: readonly string[]): string[] {
   });
 }
 
+/** Counts rows before they are parsed, which is slow. A spreadsheet may end with a million empty ones. */
+function checkLength(path: string, text: string): void {
+  let rows = 0;
+  for (const [found] of text.matchAll(/"[^"]*"|\n(?=[,;|\t ]*[^\s,;|])/g)) {
+    if (found === "\n") checkRowCount(path, ++rows);
+  }
+}
+
 /** Strictly where the file allows it. People also type quotation marks inside cells that are not quoted. */
 function allRows(path: string, text: string, delimiter: string): { rows: string[][]; isStrict: boolean } {
   const to = 2 * LIMITS.rows + 2;
@@ -114,6 +122,7 @@ function fieldsOf(cells: readonly string[], names: readonly string[], answerColu
 /** Reads CSV or TSV. The separator is the one that makes a header of known names, or of those that the user named. */
 export function readTable(path: string, content: string, named: readonly string[]): Sheet {
   const text = content.replace(/\r\n?/g, "\n");
+  checkLength(path, text);
   const shapes = DELIMITERS.map((delimiter) => shapeOf(text, delimiter, named));
   if (shapes.some(({ fit }) => fit < 0) && shapes.every(({ fit }) => fit < 2)) {
     throw new UserError(`${path} has more than the limit of ${LIMITS.columns} columns.`);
