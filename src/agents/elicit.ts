@@ -7,7 +7,7 @@ import { failureOf, type Reply, type ReplyFormat, type Request } from "../models
 import { type ModelConfig, splitSpec } from "../models/settings.ts";
 import type { Line } from "../models/switchboard.ts";
 import { type Prompts, render } from "./prompts.ts";
-import { readChoice, readStated, type Stated } from "./reading.ts";
+import { opensWithWord, readChoice, readStated, type Stated } from "./reading.ts";
 import type { Receipt } from "./respondent.ts";
 import type { AgentSettings } from "./settings.ts";
 
@@ -109,13 +109,17 @@ async function stated({ line, prompts, forms }: Means, { labels, fields = {}, ..
   return { ...receiptOf(replies), failure: "unreadable" };
 }
 
-function flawInLabels({ labelProbabilities }: Reply): string | undefined {
+function flawInLabels({ text, labelProbabilities }: Reply, labels: readonly string[]): string | undefined {
   if (!labelProbabilities) return "no logprobs";
-  return sum(labelProbabilities) >= LEAST_LABEL_MASS ? undefined : "little mass on labels";
+  const isOnLabels = sum(labelProbabilities) >= LEAST_LABEL_MASS && !opensWithWord(text, labels);
+  return isOnLabels ? undefined : "little mass on labels";
 }
 
-async function weighLabels(line: Line, request: Request): Promise<Elicited> {
-  const checked = { ...request, flawOf: flawInLabels };
+async function weighLabels(
+  line: Line,
+  request: Request & { format: { labels: readonly string[] } },
+): Promise<Elicited> {
+  const checked = { ...request, flawOf: (reply: Reply) => flawInLabels(reply, request.format.labels) };
   const reply = await line(checked);
   const failure = failureOf(checked, reply);
   const receipt = receiptOf([reply]);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readChoice, readStated } from "./reading.ts";
+import { opensWithWord, readChoice, readStated } from "./reading.ts";
 
 const labels = ["A", "B", "C"];
 const clean = '{"explanation": "a } and a \\" inside", "probabilities": {"A": 0.5, "B": 0.375, "C": 0.125}}';
@@ -16,6 +16,8 @@ test.each([
   '{"probabilities": [0.5, 0.375, 0.125]}',
   '{"explanation": "none", "A": 0.5, "B": 0.375, "C": 0.125}',
   "My view:\r\n- **A**: 50%\r\n- **B**: 37.5%\r\n- **C**: 12.5%\r\n",
+  '{"probabilities": {"A": "50%", "B": 37.5, "C": 12.5}}',
+  "A: 70%\nB: 20%\nC: 10%\nOn reflection:\nA: 50% (likely)\nB: 37.5% (less so)\nC: 12.5% (no)",
 ])("%j is read", (text) => {
   expect(readStated(text, labels)?.probabilities).toEqual([0.5, 0.375, 0.125]);
 });
@@ -39,6 +41,9 @@ test.each([
   '{"probabilities": {"A": 1e999, "B": 1, "C": 0}}',
   '{"probabilities": {"A": 0.1, "B": 0.1, "C": 0.1, "D": 0.7}}',
   '{"probabilities": [0.5, 0.5]}',
+  '{"probabilities": {"A": "70%", "B": 5, "C": 5}}',
+  "Given:\nA = 3\nB = 4\nC = 5\nSo the answer is A.",
+  `${clean} The counts were {A: 3, B: 4, C: 5}.`,
 ])("%j is no belief", (text) => {
   expect(readStated(text, labels)).toBeUndefined();
 });
@@ -74,6 +79,21 @@ test.each([
   ["The answer is A or B.", undefined],
   ["A. Rome\nB. Paris", undefined],
   ["D", undefined],
+  ["Option B", 1],
+  ["B - Paris", 1],
+  ["Answer: B, C", undefined],
+  ["A.I. cannot know.", undefined],
+  ["B\nAnswer A is wrong.", 1],
+  ["B. Some would say that the answer is A.", undefined],
 ])("the sample %j chooses %s", (text, place) => {
   expect(readChoice(text, labels)).toBe(place);
+});
+
+test("the words I and A are not taken for labels", () => {
+  const ten = [..."ABCDEFGHIJ"];
+  const choices = ["Answer: I think so", "Answer: I'm not sure", "Answer: I"].map((text) => readChoice(text, ten));
+  expect(choices).toEqual([undefined, undefined, 8]);
+  const texts = ["I'm sorry", "I cannot", "A good start", "I", "A. lion", "A is right"];
+  expect(texts.filter((text) => opensWithWord(text, ten))).toEqual(texts.slice(0, 3));
+  expect(opensWithWord("I cannot", labels)).toBe(false);
 });

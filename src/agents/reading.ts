@@ -13,6 +13,11 @@ export interface Stated {
 /** How far from 1, or from 100, probabilities may add up to if they leave an option out. */
 const SLACK = 0.02;
 const NUMBER = /^(\d+\.?\d*|\.\d+)(e-?\d+)? ?%?$/i;
+const LINE = /^[- ]*((?:Option )?\(?[A-Z]{1,2}\)?) ?[:=] *([\d.]+ ?%?)(?:,? *\r?$| *\()/gm;
+/** A label after "answer:" or "answer is", unless it is the first of several, or the pronoun. */
+const NAMED_LABEL =
+  /(?:[Aa]nswer|ANSWER)(?: is|\s*:)[\s:(]*(?:[Oo]ption )?(?!I['’]|I [a-z])([A-Z]{1,2})\b(?!\)? (?:or|and) |(?:, ?|\/)[A-Z]\b)/g;
+const LEADING_LABEL = /^(?:Option )?\(?([A-Z]{1,2})(?:[.):](?!\w)| - |\s*$)/gm;
 const TOKENS = /"(?:[^"\\]|\\.)*"|[{}]/gs;
 
 /** What a model said after it had finished thinking. One that never finished has said nothing. */
@@ -61,10 +66,15 @@ function labelIn(key: string): string {
   return key.toUpperCase().replace(/^\W*OPTION|[\W_]/g, "");
 }
 
-function numberOf(value: unknown): number {
-  if (typeof value === "number") return value;
+/** `whole` is what a number with no percent sign is out of. */
+function shareOf(value: unknown, whole: number): number {
+  if (typeof value === "number") return value / whole;
   if (typeof value !== "string" || !NUMBER.test(value.trim())) return Number.NaN;
-  return Number.parseFloat(value) / (value.includes("%") ? 100 : 1);
+  return Number.parseFloat(value) / (isPercentage(value) ? 100 : whole);
+}
+
+function isPercentage(value: unknown): boolean {
+  return typeof value === "string" && value.includes("%");
 }
 
 /** The labels and values in an object: under `probabilities`, by label or in order, or else among its own keys. */
@@ -78,16 +88,28 @@ function entriesOf(fields: Fields, labels: readonly string[]): [string, unknown]
   return isObject(probabilities) ? labelled : labelled.filter(([label]) => labels.includes(label));
 }
 
-function probabilitiesOf(entries: [string, unknown][], labels: readonly string[]): number[] | undefined {
-  const stated = new Map(entries.map(([label, value]) => [label, numberOf(value)]));
+/**
+ * Numbers must add up to 1 or to 100, unless they are called probabilities, cover every option and are in one unit.
+ * Otherwise they may be something else, such as the quantities in a piece of working.
+ */
+function probabilitiesOf(fields: Fields, labels: readonly string[]): number[] | undefined {
+  const entries = entriesOf(fields, labels);
+  const stated = new Map(entries);
   if (stated.size < entries.length) return undefined;
   // Mass on an option that was not offered means that the model has misread the question.
-  if ([...stated].some(([label, value]) => value !== 0 && !labels.includes(label))) return undefined;
-  const weights = labels.map((label) => stated.get(label) ?? 0);
-  const total = sum(weights);
-  if (!(total > 0 && total < Infinity) || weights.some((weight) => weight < 0)) return undefined;
-  const isWhole = [1, 100].some((whole) => Math.abs(total / whole - 1) <= SLACK);
-  return isWhole || labels.every((label) => stated.has(label)) ? normalize(weights) : undefined;
+  if (entries.some(([label, value]) => !labels.includes(label) && shareOf(value, 1) !== 0)) return undefined;
+  const outOf = (whole: number): number[] =>
+    labels.map((label) => (stated.has(label) ? shareOf(stated.get(label), whole) : 0));
+  const addsUp = (shares: number[]): boolean => Math.abs(sum(shares) - 1) <= SLACK;
+  const shares = outOf(1);
+  if (!(sum(shares) > 0 && sum(shares) < Infinity) || shares.some((share) => share < 0)) return undefined;
+  if (addsUp(shares)) return normalize(shares);
+  const values = entries.map(([, value]) => value).filter((value) => shareOf(value, 1) > 0);
+  if (values.some(isPercentage) && !values.every(isPercentage)) {
+    return addsUp(outOf(100)) ? normalize(outOf(100)) : undefined;
+  }
+  const isComplete = isObject(fields.probabilities) && labels.every((label) => stated.has(label));
+  return isComplete || addsUp(outOf(100)) ? normalize(shares) : undefined;
 }
 
 /** The last object that speaks of the options. Earlier ones are drafts. With none, lines such as `A: 70%` make one. */
@@ -95,10 +117,8 @@ function answerIn(text: string): Fields | undefined {
   const said = afterThinking(text);
   const texts = objectTexts(said);
   if (texts?.length === 0) {
-    const lines = said
-      .replaceAll("*", "")
-      .matchAll(/^[- ]*((?:Option )?\(?[A-Z]{1,2}\)?) ?[:=] *([\d.]+ ?%?),? *\r?$/gm);
-    return { probabilities: Object.fromEntries([...lines].map(([, label, value]) => [label, value])) };
+    const lines = said.replaceAll("*", "").matchAll(LINE);
+    return Object.fromEntries([...lines].map(([, label, value]) => [label, value]));
   }
   const last = texts?.findLast((text) => /probabilities|abstain|\b[A-Z]["']?\s*:/i.test(text));
   return last === undefined ? undefined : (objectIn(last, JSON.parse) ?? objectIn(last, parseLoosely));
@@ -108,7 +128,7 @@ function answerIn(text: string): Fields | undefined {
 export function readStated(text: string, labels: readonly string[], mayAbstain = false): Stated | undefined {
   const fields = objectIn(text, JSON.parse) ?? answerIn(text);
   if (!fields) return undefined;
-  const probabilities = probabilitiesOf(entriesOf(fields, labels), labels);
+  const probabilities = probabilitiesOf(fields, labels);
   if (probabilities) return { probabilities, fields };
   return mayAbstain && fields.abstain === true ? { probabilities: normalize(labels.map(() => 1)), fields } : undefined;
 }
@@ -118,10 +138,15 @@ export function readChoice(text: string, labels: readonly string[]): number | un
   const said = afterThinking(text)
     .replace(/[*_`"]/g, "")
     .trim();
-  const named = [
-    ...said.matchAll(/(?:[Aa]nswer|ANSWER)(?: is)?[\s:(]*(?:[Oo]ption )?([A-Z]{1,2})\b(?!\)? (?:or|and) )/g),
-  ];
-  const leading = [...said.matchAll(/^\(?([A-Z]{1,2})(?:[.):]|\s*$)/gm)];
-  const label = named.at(-1)?.[1] ?? (leading.length === 1 ? leading[0][1] : said.toUpperCase());
+  const [named, leading] = [NAMED_LABEL, LEADING_LABEL].map((form) => [...said.matchAll(form)].map(([, one]) => one));
+  const given = new Set([...named.slice(-1), ...(leading.length === 1 ? leading : [])]);
+  if (given.size > 1) return undefined;
+  const [label = said.toUpperCase()] = given;
   return labels.includes(label) ? labels.indexOf(label) : undefined;
+}
+
+/** Whether a reply opens with a label that is only a word, as in "I cannot" or "A good start". */
+export function opensWithWord(text: string, labels: readonly string[]): boolean {
+  const word = /^\W*(I(?=['’])|[AI](?= (?!is\b)[a-z]))/.exec(text)?.[1];
+  return word !== undefined && labels.includes(word);
 }
