@@ -26,6 +26,8 @@ const OUT_OF_MONEY =
 const PROMPT_TOO_LONG =
   /context.(length|size|window|limit)|(prompt|input|request|string).{0,20}too.(long|large)|too many tokens|token count.*exceeds|maximum model length|string_above_max_length/i;
 const PROMPT_FILTERED = /invalid_prompt|content.(filter|policy|management)|flagged/i;
+/** A router's 403 for one prompt, which is no fault of the key. */
+const PROMPT_MODERATED = /input was flagged/i;
 const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|Connect Timeout|certificate/i;
 const LONGEST_QUOTE = 300;
 
@@ -83,7 +85,8 @@ export function withFaultsSorted(model: Model, { model: spec }: ModelConfig, end
     if (status === 402 || OUT_OF_MONEY.test(`${said} ${JSON.stringify(body)}`)) {
       throw new RunStopped(`The account behind ${spec} is out of credit (${said}). Add credit or raise its limit.`);
     }
-    if (status === 413 || objectsTo(error, PROMPT_TOO_LONG) || objectsTo(error, PROMPT_FILTERED)) {
+    const isModerated = status === 403 && PROMPT_MODERATED.test(said);
+    if (status === 413 || isModerated || objectsTo(error, PROMPT_TOO_LONG) || objectsTo(error, PROMPT_FILTERED)) {
       return { text: said, stop: "rejected", usage: NO_USAGE };
     }
     if (status && status < 500 && ![408, 409, 429].includes(status)) {

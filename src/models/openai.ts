@@ -13,12 +13,17 @@ type Parameters = OpenAI.ChatCompletionCreateParamsNonStreaming;
 const OBJECTIONS = {
   schema: /response_format|json_schema|structured output/i,
   limitName: /^(?=.*max_completion_tokens).*(unsupported|not supported|unknown|unrecognized|extra|not permitted)/is,
+  limit: /max_(completion_)?tokens is too large/i,
 };
+/** The longest reply of the models before GPT-4o. */
+const OLDER_MODELS_LIMIT = 4096;
 /** From GPT-5.1 on, logprobs come only with reasoning off. */
 const REASONS_BY_DEFAULT = /^gpt-(5\.|[6-9])/;
 
 function chatParameters(config: ModelConfig, request: Request, conceded: ReadonlySet<string>): Parameters {
-  const { system, user, format, maxTokens } = request;
+  const { system, user, format } = request;
+  const isLowered = conceded.has("limit") && config.maxTokens === undefined;
+  const maxTokens = isLowered ? Math.min(OLDER_MODELS_LIMIT, request.maxTokens ?? Infinity) : request.maxTokens;
   const { id } = splitSpec(config.model);
   const parameters: Parameters = {
     model: id,

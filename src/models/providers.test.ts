@@ -52,6 +52,22 @@ test("a parameter that a server objects to is given up", async () => {
   expect(server.calls.map(({ body }) => body.max_tokens)).toEqual([undefined, undefined, 99, 99, 99]);
 });
 
+test("an older model gets the shorter limit that it takes", async () => {
+  const server = await modelServer(({ body }, response) => {
+    if (body.max_completion_tokens > 4096) fail(response, 400, { message: "max_tokens is too large: 8192." });
+  });
+  await runIn(sampleRows(1), { ...alone, models: [{ ...server.openai, model: "openai:gpt-4-turbo" }] });
+  expect(server.calls.map(({ body }) => body.max_completion_tokens)).toEqual([8192, 4096]);
+});
+
+test("a router's 403 for one flagged prompt fails that call alone", async () => {
+  const server = await modelServer(({ body }, response) => {
+    if (promptOf(body).includes("tile 1")) fail(response, 403, { message: "Your input was flagged for violence" });
+  });
+  const result = await runIn(sampleRows(2), { ...alone, models: [server.openai], order: "file" });
+  expect(failuresOf(result)).toEqual([undefined, "rejected"]);
+});
+
 test("a label's token variants are summed, past markdown", async () => {
   const server = await modelServer(({ body }) => {
     const [blue, denim] = [letterOf(body, "blue"), letterOf(body, "denim")];
@@ -66,6 +82,7 @@ test("a label's token variants are summed, past markdown", async () => {
 test.each([
   ["no logprobs", chatCompletion("A")],
   ["little mass on labels", tokens({ The: 0.95, A: 0.05 })],
+  ["little mass on labels", tokens({ A: 0.95, B: 0.05 }, { " good": 1 }, { " start": 1 })],
 ])("%s is a failed call", async (failure, reply) => {
   const server = await modelServer(() => reply);
   const result = await runIn(sampleRows(1), { ...alone, models: [server.openai], elicit: "logprobs" });
@@ -155,7 +172,7 @@ test.each([1, 32])("an unusable start stops, and leaves no mark, at concurrency 
 test("one useless model among others is counted, and warned of once", async () => {
   const server = await modelServer(({ path }) => (path.includes("messages") ? anthropicMessage("Hm.") : undefined));
   const warnings = [];
-  const settings = { ...alone, agents: 2, evolution: "off", models: [server.openai, server.anthropic] };
+  const settings = { ...alone, agents: 2, evolution: "off", maxCalls: 99, models: [server.openai, server.anthropic] };
   const { summary } = await runIn(sampleRows(20), settings, { onWarning: (message) => warnings.push(message) });
   expect(summary.failedCalls).toBe(20);
   expect(warnings).toEqual([expect.stringMatching(/anthropic:test-model said "Hm."/)]);
