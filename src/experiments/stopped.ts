@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { RunStopped, UserError } from "../base/errors.ts";
 import { filesOf } from "../engine/folder.ts";
+import { CapReached } from "../models/budget.ts";
 import type { Summary } from "../report/summary.ts";
 
 /** Undefined where it is missing or damaged. It can always be made again. */
@@ -33,7 +34,8 @@ export function resumeCommand(dir: string, { redis, own }: Permissions = {}): st
 export function resumable(reason: unknown, dir: string, summary?: Summary, permissions?: Permissions): unknown {
   if (!(reason instanceof UserError || reason instanceof RunStopped)) return reason;
   const done = summary ? ` Questions finished: ${summary.questions}.` : "";
-  const message = `${reason.message}\nThe run is saved.${done} To go on:\n  ${resumeCommand(dir, permissions)}`;
+  const command = resumeCommand(dir, permissions) + (reason instanceof CapReached ? ` ${reason.flag}` : "");
+  const message = `${reason.message}\nThe run is saved.${done} To go on:\n  ${command}`;
   const Kind = reason instanceof UserError ? UserError : RunStopped;
   return Object.assign(new Kind(message, { cause: reason }), { dir });
 }

@@ -5,6 +5,8 @@ import { randomStream } from "../base/random.ts";
 import { dryRun } from "../experiments/dry-run.ts";
 import { resume } from "../experiments/resume.ts";
 import { readSummary } from "../experiments/stopped.ts";
+import { compare } from "../experiments/study/study.ts";
+import { tempDir } from "../testing/files.ts";
 import { alone, errorOf, PROVIDERS } from "../testing/providers.ts";
 import { runIn, sampleRows } from "../testing/runs.ts";
 import { anthropicMessage, chatCompletion, modelServer, promptOf, replyTo } from "../testing/server.ts";
@@ -52,6 +54,34 @@ test.each(PROVIDERS)("no budget is passed on %s, though nearly all of each is us
   expect(summary).toMatchObject({ failedCalls: 0, ledgerHead: unbroken.summary.ledgerHead });
 });
 
+test("under a small budget, calls still go side by side, and to the oldest questions", async () => {
+  const till = { inFlight: 0, mostInFlight: 0 };
+  const server = await modelServer(async () => {
+    till.mostInFlight = Math.max(till.mostInFlight, ++till.inFlight);
+    await sleep(30);
+    till.inFlight--;
+  });
+  // A call costs $0.0004, and one of 8,192 tokens would cost more than the whole budget.
+  const settings = { models: [{ ...server.openai, price }], agents: 4, cache: "off" };
+  const tiny = await errorOf(runIn(sampleRows(40), { ...settings, budget: 0.01 }));
+  expect(tiny.message).toMatch(/Questions finished: [12]\..*credence resume \S+ --budget USD$/s);
+  await errorOf(runIn(sampleRows(40), { ...settings, budget: 0.04 }));
+  expect(till.mostInFlight).toBeGreaterThan(2);
+});
+
+test("a reply that the budget's own limit cut short is paid for, and asked for again with more room", async () => {
+  const server = await modelServer(({ body }) => {
+    const wanted = promptOf(body).includes("tile 2") ? 1500 : 20;
+    const completion_tokens = Math.min(wanted, body.max_completion_tokens);
+    const finish_reason = completion_tokens < wanted ? "length" : "stop";
+    return { ...chatCompletion(replyTo(body), { finish_reason }), usage: { prompt_tokens: 100, completion_tokens } };
+  });
+  const settings = { ...alone, models: [{ ...server.openai, price }], order: "file", lag: 1, budget: 0.08 };
+  const { summary } = await runIn(sampleRows(3), settings);
+  expect(server.calls.slice(1).map(({ body }) => body.max_completion_tokens)).toEqual([1024, 1024, 4096]);
+  expect(summary).toMatchObject({ calls: 3, failedCalls: 0, modelCalls: 4, outputTokens: 20 + 20 + 1024 + 1500 });
+});
+
 test("a run with no budget stops at five dollars", async () => {
   const server = await modelServer();
   const models = [{ ...server.openai, price: { input: 0, output: 20_000 }, maxTokens: 20 }];
@@ -69,6 +99,24 @@ test("where the price is unknown, a budget is refused and maxCalls holds", async
   await errorOf(resume(error.dir, { settings: { maxCalls: 9 } }));
   expect(server.calls).toHaveLength(9);
   expect(readSummary(error.dir)).toMatchObject({ costUsd: 0, unpricedCalls: 9 });
+});
+
+test("a comparison says once that no dollars cap an unpriced model, and takes no arm that reuses it for cheap", async () => {
+  const server = await modelServer();
+  const warnings = [];
+  const { summary } = await compare({
+    task: sampleRows(2),
+    arms: [
+      { name: "mean", settings: {} },
+      { name: "vote", settings: { pool: "vote" } },
+    ],
+    settings: { ...alone, agents: 2, models: [server.openai, { ...server.anthropic, price }] },
+    seeds: 1,
+    out: tempDir(),
+    onWarning: (message) => warnings.push(message),
+  });
+  expect(warnings).toEqual([expect.stringMatching(/openai:test-model is unknown, so the run stops at 10000 calls/)]);
+  expect(summary.arms.map(({ means }) => means.costUsd)).toEqual([null, null]);
 });
 
 test("cached and reasoning tokens are counted once, by model and by agent", async () => {

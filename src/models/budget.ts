@@ -8,6 +8,10 @@ export const DEFAULT_BUDGET_USD = 5;
 export const DEFAULT_UNPRICED_CALLS = 10_000;
 /** With less room than this for its reply, a call is not worth making. */
 const SHORTEST_REPLY_TOKENS = 256;
+/** A call holds no more than this share of what is left, so long as its reply still has ample room. */
+const FAIR_SHARE = 1 / 8;
+const AMPLE_TOKENS = 1024;
+const TIMES_THE_LONGEST = 4;
 
 export type Caps = Pick<ModelSettings, "budget" | "maxCalls">;
 
@@ -25,8 +29,14 @@ export interface Budget {
   spent: Outlay;
   /** The most that the calls in flight can add. */
   held: Outlay;
-  /** Wakes the calls that wait for room, oldest first. */
-  waiting: (() => void)[];
+  /** The calls that wait for room, with the places of their questions. */
+  waiting: { position: number; wake(): void }[];
+}
+
+/** A cap has been reached. */
+export class CapReached extends RunStopped {
+  /** What a command needs in order to go on. */
+  flag = "";
 }
 
 export function createBudget(caps: Caps): Budget {
@@ -49,24 +59,27 @@ function hasCallsLeft({ caps, spent, held }: Budget, claim: Outlay): boolean {
   return claim.unpricedCalls === 0 || spent.unpricedCalls + held.unpricedCalls < DEFAULT_UNPRICED_CALLS;
 }
 
-function outOfDollars({ caps, spent }: Budget): RunStopped {
+function outOfDollars({ caps, spent }: Budget): CapReached {
   const cap = caps.budget === undefined ? `default budget of $${DEFAULT_BUDGET_USD}` : `budget of $${caps.budget}`;
-  return new RunStopped(
-    `$${spent.costUsd.toFixed(4)} is spent, and another call could pass the ${cap}. Raise --budget.`,
-  );
+  const message = `$${spent.costUsd.toFixed(4)} is spent, and another call could pass the ${cap}. Raise --budget.`;
+  return Object.assign(new CapReached(message), { flag: "--budget USD" });
 }
 
-function outOfCalls({ caps }: Budget): RunStopped {
+function outOfCalls({ caps }: Budget): CapReached {
   const calls = caps.maxCalls ?? `${DEFAULT_UNPRICED_CALLS} unpriced`;
-  return new RunStopped(`The run has made the ${calls} calls that maxCalls allows. Raise it with --set maxCalls=N.`);
+  const message = `The run has made the ${calls} calls that maxCalls allows. Raise it with --set maxCalls=N.`;
+  return Object.assign(new CapReached(message), { flag: "--set maxCalls=N" });
 }
 
-export function checkEnforceable({ budget, maxCalls }: Caps, config: ModelConfig, tariff: Tariff | undefined): void {
-  if (tariff || budget === undefined || maxCalls !== undefined) return;
-  throw new UserError(
-    `The price of ${config.model} is unknown, so a budget cannot hold it. Give the model a price in a swarm file ` +
-      "(price: {input: 1, output: 5}, in dollars for a million tokens), or cap its calls with --set maxCalls=N.",
-  );
+/** No dollar cap can hold a model of unknown price. That is an error if the user set one, and else this warning. */
+export function checkUnpriced({ budget, maxCalls }: Caps, config: ModelConfig): string | undefined {
+  if (maxCalls !== undefined) return undefined;
+  const unknown = `The price of ${config.model} is unknown, so`;
+  const fix =
+    "Give the model a price in a swarm file (price: {input: 1, output: 5}, in dollars for a million tokens), " +
+    "or cap its calls with --set maxCalls=N.";
+  if (budget !== undefined) throw new UserError(`${unknown} a budget cannot hold it. ${fix}`);
+  return `${unknown} the run stops at ${DEFAULT_UNPRICED_CALLS} calls, not at $${DEFAULT_BUDGET_USD}. ${fix}`;
 }
 
 export interface Charges {
@@ -78,26 +91,29 @@ export interface Charges {
 
 /**
  * Prices each reply, and starts a call only if the caps would hold were every call in flight to cost its utmost.
- * Otherwise the call waits for those in flight. The last calls go one by one, with their replies limited to what is
- * left, so that even a small budget gets used.
+ * Otherwise the call waits for those in flight, oldest question first. When money is short, replies get lower limits,
+ * so that calls still go side by side and the budget is used to its end. A reply cut short by that is asked for again.
  */
 export function withBudget(model: Model, budget: Budget, { config, tariff, discard }: Charges): Model {
   const { spent, held, waiting } = budget;
   const unpricedCalls = tariff ? 0 : 1;
   /** The dearest reply so far, in case a server counts more tokens than it was sent or allowed. */
   let dearestUsd = 0;
+  let longestTokens = 0;
 
-  /** What a call may cost, and the limit on its reply, which `isCut` where the budget has lowered it. */
-  async function admit(request: Request): Promise<{ claim: Outlay; maxTokens?: number; isCut: boolean }> {
+  /** What a call may cost, and the limit on its reply: `fewestTokens` or more, and `isCut` if the budget lowered it. */
+  async function admit(request: Request, fewestTokens: number) {
     const inputTokens = tariff ? mostInputTokens(request) : 0;
     const { input = 0, cacheWrite = 0, output = 0 } = tariff?.(inputTokens) ?? {};
     const inputUsd = (inputTokens * Math.max(input, cacheWrite)) / 1e6;
     const limit = outputLimit(config, request, output > 0);
+    const tokensFor = (usd: number): number => (output > 0 ? Math.floor((1e6 * (usd - inputUsd)) / output) : Infinity);
     for (;;) {
       const left = dollarsLeft(budget);
       const isAlone = held.modelCalls === 0;
-      const affordable = isAlone && output > 0 ? Math.floor((1e6 * (left - inputUsd)) / output) : Infinity;
-      const maxTokens = limit && Math.min(limit, Math.max(affordable, SHORTEST_REPLY_TOKENS));
+      const ample = longestTokens > 0 ? Math.max(AMPLE_TOKENS, TIMES_THE_LONGEST * longestTokens) : Infinity;
+      const room = Math.min(Math.max(ample, tokensFor(FAIR_SHARE * left)), isAlone ? tokensFor(left) : Infinity);
+      const maxTokens = limit && Math.min(limit, Math.max(room, fewestTokens));
       const costUsd = Math.max(dearestUsd, inputUsd + ((maxTokens ?? 0) * output) / 1e6);
       const claim = { costUsd, modelCalls: 1, unpricedCalls };
       if (costUsd <= left + 1e-12 && hasCallsLeft(budget, claim)) {
@@ -105,27 +121,29 @@ export function withBudget(model: Model, budget: Budget, { config, tariff, disca
         return { claim, maxTokens, isCut: maxTokens !== limit };
       }
       if (isAlone) throw hasCallsLeft(budget, claim) ? outOfDollars(budget) : outOfCalls(budget);
-      await new Promise<void>((wake) => waiting.push(wake));
+      await new Promise<void>((wake) => waiting.push({ position: request.position, wake }));
     }
   }
 
-  return async (request, signal) => {
-    const { claim, maxTokens, isCut } = await admit(request);
+  async function call(request: Request, signal: AbortSignal, fewestTokens = SHORTEST_REPLY_TOKENS): Promise<Reply> {
+    const { claim, maxTokens, isCut } = await admit(request, fewestTokens);
     try {
       signal.throwIfAborted();
       const reply = await model({ ...request, maxTokens }, signal);
       const costUsd = reply.costUsd ?? (tariff && costOf(tariff, reply.usage));
       dearestUsd = Math.max(dearestUsd, costUsd ?? 0);
+      longestTokens = Math.max(longestTokens, reply.usage.outputTokens);
       addOutlay(spent, { ...claim, costUsd: costUsd ?? 0 });
       if (!isCut || reply.stop !== "truncated") return { ...reply, costUsd };
       await discard(request, { ...reply, costUsd });
-      throw outOfDollars(budget);
     } catch (error) {
       if (error instanceof Hiccup && error.mayBeBilled) spent.costUsd += Math.min(dearestUsd, claim.costUsd);
       throw error;
     } finally {
       addOutlay(held, claim, -1);
-      for (const wake of waiting.splice(0)) wake();
+      for (const { wake } of waiting.splice(0).sort((a, b) => a.position - b.position)) wake();
     }
-  };
+    return call(request, signal, 2 * (maxTokens as number));
+  }
+  return call;
 }

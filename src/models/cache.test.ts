@@ -75,7 +75,11 @@ test("a cache that cannot be written is warned of, and the run goes on", async (
   process.env.XDG_CACHE_HOME = join(tempDir({ file: "" }), "file");
   const server = await modelServer();
   const warnings = [];
-  await runIn(sampleRows(2), { ...swarm, models: [server.openai] }, { onWarning: (text) => warnings.push(text) });
+  await runIn(
+    sampleRows(2),
+    { ...swarm, maxCalls: 99, models: [server.openai] },
+    { onWarning: (text) => warnings.push(text) },
+  );
   expect(warnings).toEqual([expect.stringMatching(/not being cached/)]);
 });
 

@@ -14,8 +14,10 @@ function keyOf({ caller, system, user, format }: Request): string {
   return hashOf([caller, system, user, format]);
 }
 
+/** A reply of unknown price stays one, so that a comparison does not take it for free. */
 function reused(reply: Reply): Reply {
-  return { ...reply, costUsd: 0, savedUsd: reply.savedUsd ?? reply.costUsd ?? 0 };
+  const { costUsd, savedUsd = costUsd ?? 0 } = reply;
+  return { ...reply, costUsd: costUsd === undefined ? undefined : 0, savedUsd };
 }
 
 export interface Shared {

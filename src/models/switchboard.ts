@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { entryOf, lookUp } from "../base/collections.ts";
 import { hashOf } from "../base/hash.ts";
-import { addOutlay, checkEnforceable, type Outlay, withBudget } from "./budget.ts";
+import { addOutlay, checkUnpriced, type Outlay, withBudget } from "./budget.ts";
 import { share, withCache, withSharing } from "./cache.ts";
 import { createExchange, type Exchange, type Remote } from "./exchange.ts";
 import { withFaultsSorted } from "./faults.ts";
@@ -77,10 +77,12 @@ export function createSwitchboard(settings: ModelSettings, options: SwitchboardO
       const name = modelName(config);
       const { provider } = splitSpec(config.model);
       const own = lookUp(ownModels, config.model);
-      const connection =
-        own ?? (await entryOf(connections, hashOf(config), () => remote?.connect(config) ?? connect(config)));
+      const key = hashOf(config);
+      const isNew = !connections.has(key);
+      const connection = own ?? (await entryOf(connections, key, () => remote?.connect(config) ?? connect(config)));
       const tariff = await tariffOf(config);
-      if (!own) checkEnforceable(budget.caps, config, tariff);
+      const caution = !own && !tariff && checkUnpriced(budget.caps, config);
+      if (caution && isNew) warn(caution);
 
       const isEmbedded = provider === "local";
       const source = own ? undefined : (remote?.address ?? sourceOf(config));
