@@ -63,19 +63,21 @@ export async function verify(dir: string, { head, own }: VerifyOptions = {}): Pr
   const source = await checkSource(manifest, rows);
   const audit = auditLedger(files.ledger, rows, isSameMethod, published);
   const journal = checkJournal(files.journal);
-  const obstacle = journal.status === "failed" ? "its journal is not sound" : obstacleTo(manifest, own, "replay");
+  const asWritten = checkManifest(manifest, rows);
+  const isEdited = [asWritten, journal].some(({ status }) => status === "failed");
+  const obstacle = isEdited ? "its files are not as they were written" : obstacleTo(manifest, own, "replay");
   const played = obstacle
     ? undefined
     : await replay({ manifest, rows }, dir, { own }).catch((error): Played => ({ error, events: 0 }));
   const replayed = played ? checkReplay(played) : skipped(`Cannot replay the run: ${obstacle}.`);
 
-  const isSound = [journal, replayed, ...Object.values(audit.checks)].every(({ status }) => status !== "failed");
+  const isSound = !isEdited && [replayed, ...Object.values(audit.checks)].every(({ status }) => status !== "failed");
   const summary = isSound
     ? checkSummary(dir, played?.summary ?? (await report(dir)).summary, isSameMethod ? undefined : lastingPart)
     : skipped("It rests on the checks above.");
 
   const checks = {
-    files: checkManifest(manifest, rows),
+    files: asWritten,
     source,
     ...audit.checks,
     journal,
