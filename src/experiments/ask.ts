@@ -15,7 +15,7 @@ import { questionOf, type TaskRow } from "../tasks/task.ts";
 import type { ExecuteOptions } from "./execute.ts";
 import { withRecalled } from "./recall.ts";
 import { trainedSwarm } from "./replay.ts";
-import type { CallSettings } from "./resume.ts";
+import { type CallSettings, overridden } from "./resume.ts";
 import { readSettings } from "./swarm-file.ts";
 
 /** What a trained swarm makes of one new question. */
@@ -52,18 +52,16 @@ export interface AskResult {
   spending: Spending;
 }
 
-const CALL_KEYS = Object.keys(modelSettings).filter((key) => key !== "models");
-
 /** Splits the given settings into those for reading the task, and those that take the place of the run's own. */
 function splitSettings(given: AskOptions["settings"] = {}) {
-  const checked = readSettings(undefined, given);
-  const keys = Object.entries(given).flatMap(([key, value]) => (value === undefined ? [] : key));
-  const fixed = keys.find((key) => !CALL_KEYS.includes(key) && !Object.hasOwn(taskSettings, key));
+  const entries = Object.entries(given).filter(
+    ([key, value]) => value !== undefined && !Object.hasOwn(taskSettings, key),
+  );
+  const [fixed] = entries.find(([key]) => !Object.hasOwn(modelSettings, key)) ?? [];
   if (fixed) throw new UserError(`"${fixed}" is part of the trained swarm. To change it, start a new run.`);
-  const calling = Object.entries(checked).filter(([key]) => CALL_KEYS.includes(key) && keys.includes(key));
   return {
-    reading: { ...checked, order: given.order ?? "file" },
-    calling: Object.fromEntries(calling) as Partial<Settings>,
+    reading: { ...readSettings(undefined, given), order: given.order ?? "file" },
+    calling: Object.fromEntries(entries),
   };
 }
 
@@ -107,7 +105,7 @@ export async function ask(dir: string, task: TaskSource, options: AskOptions = {
   const selection = { ...reading, seed: manifest.settings.seed + 1 };
   const { rows: all, skipped } = await loadTask(task, selection);
   const rows = selectRows(all, selection);
-  const settings = { ...manifest.settings, ...calling, probes: 0 };
+  const settings = { ...overridden(manifest.settings, calling), probes: 0 };
   for (const { place, reason } of skipped) onWarning?.(`Skipped ${place}: ${reason}`);
   for (const caution of cautions(settings, rows, losses.length, coverage)) onWarning?.(caution);
 

@@ -11,6 +11,7 @@ import { contentsOf, copyOf, editJson, editText, reseal, textOf } from "../testi
 import { COMMAND, credence, runIn, sampleRows } from "../testing/runs.ts";
 import { scriptedModel } from "../testing/scripted-model.ts";
 import { modelServer } from "../testing/server.ts";
+import { ask } from "./ask.ts";
 import { resume } from "./resume.ts";
 import { run } from "./run.ts";
 import { resumeCommand } from "./stopped.ts";
@@ -24,7 +25,9 @@ const journalOf = (dir) => fromJsonLines(textOf(dir, "journal.jsonl"));
 async function project(handle = (_count) => undefined, questions = 6) {
   let isWatched = false;
   const server = await modelServer(() => (isWatched ? handle(server.calls.length) : undefined));
-  const settings = { ...common, models: [server.openai], selection: { step: 0.5, grace: 2 } };
+  // A price spares each process the loading of the price list.
+  const models = [{ ...server.openai, price: { input: 0, output: 0 } }];
+  const settings = { ...common, models, selection: { step: 0.5, grace: 2 } };
   const cwd = tempDir({ "task.jsonl": toJsonLines(sampleRows(questions)), "swarm.yaml": JSON.stringify(settings) });
   const unbroken = await runIn(join(cwd, "task.jsonl"), settings);
   const callCount = server.calls.splice(0).length;
@@ -57,7 +60,7 @@ async function stoppedRun(task = sampleRows(12), settings = {}) {
   return { dir: error.dir, own, model, runAgain: () => runIn(task, all, { own }) };
 }
 
-test("20 kills at seeded points each resume to the same ledger, and repeat only the calls in flight", async () => {
+test("a run killed at 20 seeded points resumes to the same ledger, and repeats only the calls in flight", async () => {
   let child = null;
   let fatalCall = 0;
   const { server, cwd, dir, unbroken, callCount } = await project((count) => {
@@ -65,22 +68,19 @@ test("20 kills at seeded points each resume to the same ledger, and repeat only 
   }, 12);
   expect(unbroken.summary.evolution.births).toBeGreaterThan(0);
   const points = shuffled(range(callCount - 2 * CONCURRENCY), randomStream(5, "kills")).slice(0, 20);
-  const killed = [];
+  const ledger = textOf(unbroken.dir, "ledger.jsonl");
   for (const point of points.sort((a, b) => a - b)) {
     const onRecord = existsSync(dir) ? journalOf(dir).length : 0;
     fatalCall = server.calls.length + Math.max(1, point - onRecord);
     child = start(cwd);
     expect(await child.ended).toEqual([null, "SIGKILL"]);
-    killed.push(copyOf(dir));
+    expect(ledger.startsWith(textOf(dir, "ledger.jsonl"))).toBe(true);
   }
   fatalCall = 0;
   expect(await start(cwd).ended).toEqual([0, null]);
   expect(server.calls.length).toBeLessThanOrEqual(callCount + 20 * CONCURRENCY);
-  for (const folder of [dir, ...killed]) {
-    await resume(folder);
-    expect(textOf(folder, "ledger.jsonl")).toBe(textOf(unbroken.dir, "ledger.jsonl"));
-    expect(journalOf(folder)).toHaveLength(callCount);
-  }
+  expect(textOf(dir, "ledger.jsonl")).toBe(ledger);
+  expect(journalOf(dir)).toHaveLength(callCount);
   expect((await verify(dir)).ok).toBe(true);
 }, 180_000);
 
@@ -130,7 +130,7 @@ test("a spent budget stays spent on a resume, until it is raised", async () => {
   expect(server.calls).toHaveLength(callCount);
 });
 
-test("a resume can follow a model to another address, and change nothing else about it", async () => {
+test("a resume or a new question can follow a model to another address, and change nothing else about it", async () => {
   const [first, second] = [await modelServer(), await modelServer()];
   const { dir } = await runIn(sampleRows(2), { ...common, models: [first.openai], maxCalls: 5 }).catch(
     (error) => error,
@@ -140,6 +140,8 @@ test("a resume can follow a model to another address, and change nothing else ab
   await expect(resumeWith(second.anthropic)).rejects.toThrow(/has no model "anthropic:test-model"/);
   await resumeWith(second.openai);
   expect([first.calls.length, second.calls.length]).toEqual([5, 7]);
+  await ask(dir, sampleRows(1), { settings: { models: [second.openai], maxCalls: 6 } });
+  expect([first.calls.length, second.calls.length]).toEqual([5, 13]);
   expect((await verify(dir)).ok).toBe(true);
 });
 

@@ -34,7 +34,7 @@ function relocated(models: readonly ModelConfig[], moves: readonly ModelConfig[]
     const isEmbedded = [config, move].every(({ model }) => splitSpec(model).provider === "local");
     const rest = { ...config, ...move, baseUrl, price, threads, ...(isEmbedded && { model: config.model }) };
     if (hashOf(rest) !== hashOf(config)) {
-      throw new UserError(`A resume can change only the baseUrl, price, threads or weights' path of ${name}.`);
+      throw new UserError(`Once a run has begun, you can change only the baseUrl, price, threads or path of ${name}.`);
     }
     byName.set(name, { ...config, ...move });
   }
