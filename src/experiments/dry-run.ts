@@ -74,22 +74,18 @@ export async function dryRun(options: Omit<RunOptions, "out">): Promise<Estimate
   );
   const rows = all.filter((_, index) => index % Math.ceil(all.length / MOST_QUESTIONS) === 0);
   const scale = all.length / rows.length;
-  const models: ModelEstimate[] = [];
+  const totals = new Map<string, ModelEstimate>();
   const prompts = new Map<string, Estimate["prompts"][number]>();
 
   const switchboard: Switchboard = {
     async open(config) {
       if (!lookUp(options.own?.models, config.model)) providerOf(config);
       const [model, tariff] = [modelName(config), await tariffOf(config)];
-      const total = {
-        model,
-        elicit: config.elicit,
-        calls: 0,
-        inputTokens: 0,
-        outputTokens: 0,
-        costUsd: tariff ? 0 : null,
-      };
-      models.push(total);
+      // An inner swarm may use a model of the outer one.
+      const total = entryOf(totals, model, () => {
+        const nothing = { calls: 0, inputTokens: 0, outputTokens: 0, costUsd: tariff ? 0 : null };
+        return { model, elicit: config.elicit, ...nothing };
+      });
       return async (request) => {
         const { caller, system, user } = request;
         entryOf(prompts, `${caller.round} ${caller.purpose}`, () => ({ model, caller, system, user }));
@@ -109,11 +105,12 @@ export async function dryRun(options: Omit<RunOptions, "out">): Promise<Estimate
   try {
     const channels = { switchboard, journal, signal: ending.signal };
     const muster = await assemble({ manifest: plan, rows }, channels, options.own);
-    if (models.length > 0) for await (const _ of runEvents({ ...plan, rows }, muster)) options.signal?.throwIfAborted();
+    if (totals.size > 0) for await (const _ of runEvents({ ...plan, rows }, muster)) options.signal?.throwIfAborted();
   } finally {
     ending.abort();
   }
 
+  const models = [...totals.values()];
   for (const total of models) {
     for (const key of ["calls", "inputTokens", "outputTokens"] as const) total[key] = Math.round(total[key]);
   }

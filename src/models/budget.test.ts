@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { calcPrice } from "@pydantic/genai-prices";
 import { expect, test } from "vitest";
@@ -171,4 +172,11 @@ test("a dry run foretells the calls and prompts, and makes none", async () => {
   const long = await dryRun({ task: sampleRows(250), settings: { ...settings, agents: 2, models: ["openai:gpt-4o"] } });
   expect(long.calls).toBe(1000);
   expect(long.costUsd).toBeCloseTo((2.5 * long.models[0].inputTokens + 10 * long.models[0].outputTokens) / 1e6, 4);
+});
+
+test("a dry run has one row for a model that an inner swarm uses too", async () => {
+  const inner = join(tempDir({ "inner.yaml": "models: [openai:gpt-4o]\nagents: 2" }), "inner.yaml");
+  const settings = { models: ["openai:gpt-4o", `swarm:${inner}`], agents: 2, rounds: 1 };
+  const { models, calls } = await dryRun({ task: sampleRows(1), settings });
+  expect(models).toMatchObject([{ model: "openai:gpt-4o", calls }]);
 });

@@ -4,8 +4,11 @@ import { whole } from "../../report/wording.ts";
 import { counted, dollars, plain, table, wrapped } from "../text.ts";
 
 export function spendingBlock({ spendingByModel, modelCalls, reusedCalls, savedUsd }: Summary): string | undefined {
-  const rows = spendingByModel.map((bill) => [
-    bill.model,
+  // Seven columns leave little room, and it is the end of a name that tells one model from the next.
+  const ids = spendingByModel.map(({ model }) => model.replace(/^(openai|anthropic):/, ""));
+  const areDistinct = new Set(ids).size === ids.length;
+  const rows = spendingByModel.map((bill, place) => [
+    areDistinct ? ids[place] : bill.model,
     ...[bill.modelCalls, bill.inputTokens, bill.cachedTokens, bill.outputTokens, bill.reasoningTokens].map(whole),
     bill.unpricedCalls > 0 ? "n/a" : dollars(bill.costUsd),
   ]);
