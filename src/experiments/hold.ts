@@ -1,3 +1,4 @@
+import { deferred } from "../base/deferred.ts";
 import type { Journal } from "../models/journal.ts";
 
 /** Keeps back the calls that a journal cannot answer, while the loop goes over what is on the ledger already. */
@@ -19,11 +20,7 @@ const TICK_MS = 100;
 export function holdNewCalls(journal: Journal, progress: () => number, onStall: () => void): Hold {
   let isSettled = false;
   let watch: NodeJS.Timeout | undefined;
-  let release: Hold["release"] = () => {};
-  let refuse: Hold["refuse"] = () => {};
-  const verdict = new Promise<void>((...settlers) => {
-    [release, refuse] = settlers;
-  });
+  const { promise: verdict, resolve: release, reject: refuse } = deferred();
   function stopWatching(): void {
     isSettled = true;
     clearInterval(watch);

@@ -1,3 +1,4 @@
+import { deferred } from "../base/deferred.ts";
 import { RunStopped } from "../base/errors.ts";
 import { failureOf, type Model, type Reply, type Request } from "./model.ts";
 
@@ -45,11 +46,7 @@ function diagnosis(name: string, request: Request, reply: Reply): string {
 }
 
 function newBatch() {
-  const batch = { admitted: 0, held: [] as Held[], release: (): void => {}, fail: (_error: unknown): void => {} };
-  const verdict = new Promise<void>((release, fail) => Object.assign(batch, { release, fail }));
-  // A batch may fail while no call waits for it.
-  verdict.catch(() => {});
-  return Object.assign(batch, { verdict });
+  return { admitted: 0, held: [] as Held[], verdict: deferred() };
 }
 
 /**
@@ -69,7 +66,7 @@ export function createProbation({ batchSize, discard, warn }: ProbationOptions):
 
   function pass(): void {
     isOver = true;
-    batch.release();
+    batch.verdict.resolve();
   }
 
   function hear(name: string, request: Request, reply: Reply): void {
@@ -98,7 +95,7 @@ export function createProbation({ batchSize, discard, warn }: ProbationOptions):
   async function judge(): Promise<void> {
     if (isOver || pending > 0 || batch.held.length === 0) return;
     if (failures < FEWEST_REPLIES || questions.size < FEWEST_QUESTIONS) {
-      batch.release();
+      batch.verdict.resolve();
       batch = newBatch();
       return;
     }
@@ -113,12 +110,12 @@ export function createProbation({ batchSize, discard, warn }: ProbationOptions):
   }
 
   async function onTrial(model: Model, name: string, request: Request, signal: AbortSignal): Promise<Reply> {
-    while (!isOver && !admits(request)) await batch.verdict;
+    while (!isOver && !admits(request)) await batch.verdict.promise;
     questions.add(request.caller.question);
     batch.admitted++;
     pending++;
     const reply = await model(request, signal).catch((error) => {
-      batch.fail(error);
+      batch.verdict.reject(error);
       throw error;
     });
     pending--;
@@ -126,8 +123,8 @@ export function createProbation({ batchSize, discard, warn }: ProbationOptions):
     if (isOver) return reply;
     failures++;
     batch.held.push({ model, name, request, reply, signal });
-    setImmediate(() => judge().catch(batch.fail));
-    await batch.verdict.catch(async (error) => {
+    setImmediate(() => judge().catch(batch.verdict.reject));
+    await batch.verdict.promise.catch(async (error) => {
       await discard(name, request, reply);
       throw error;
     });
