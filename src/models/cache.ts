@@ -8,6 +8,8 @@ import { failureOf, type Model, type Reply, type Request } from "./model.ts";
 
 /** How many questions' replies stay in memory. */
 const OPEN_FILES = 256;
+/** How long a reply waits to be written with others. It is the journal that outlives a kill. */
+const WRITE_DELAY_MS = 250;
 
 /** The caller is a part of the key, so two agents or two samples never share a reply. */
 function keyOf({ caller, system, user, format }: Request): string {
@@ -63,11 +65,13 @@ function readReplies(path: string): Map<string, Reply> {
 
 /**
  * Keeps usable replies for later runs, in a folder for each `identity` and a file for each question.
- * A reply is appended in one write that starts its own line, so processes can share the files without a lock.
+ * Replies are appended in one write that starts its own line, so processes can share the files without a lock. The
+ * last are written when `ending` aborts.
  */
-export function withCache(model: Model, identity: string, warn: (message: string) => void): Model {
+export function withCache(model: Model, identity: string, ending: AbortSignal, warn: (message: string) => void): Model {
   const folder = join(cachePath("replies"), identity);
   const files = new Map<string, { path: string; replies: Map<string, Reply> }>();
+  const unwritten = new Map<string, string>();
   let isWorking = true;
 
   /** A run does not need its cache, and goes on without one that fails. */
@@ -89,6 +93,12 @@ export function withCache(model: Model, identity: string, warn: (message: string
     });
   }
 
+  function write(): void {
+    for (const [path, lines] of unwritten) tolerating(() => appendFileSync(path, lines));
+    unwritten.clear();
+  }
+  ending.addEventListener("abort", write);
+
   return async (request, signal) => {
     const key = keyOf(request);
     const file = tolerating(() => fileOf(request.caller.question));
@@ -96,7 +106,8 @@ export function withCache(model: Model, identity: string, warn: (message: string
     if (kept) return reused(kept);
     const reply = await model(request, signal);
     if (file && !failureOf(request, reply)) {
-      tolerating(() => appendFileSync(file.path, `\n${JSON.stringify({ key, reply })}`));
+      if (unwritten.size === 0) setTimeout(write, WRITE_DELAY_MS).unref();
+      unwritten.set(file.path, `${unwritten.get(file.path) ?? ""}\n${JSON.stringify({ key, reply })}`);
     }
     return reply;
   };

@@ -100,7 +100,7 @@ export function createSwitchboard(settings: ModelSettings, options: SwitchboardO
       model = withRetries(model, lane, { name, patienceSeconds: settings.patienceSeconds, warn });
       model = probation.watch(model, name);
       // Nothing says whether a program's own model is the one that an earlier run had under that name.
-      if (settings.cache === "on" && !own) model = withCache(model, identity, warn);
+      if (settings.cache === "on" && !own) model = withCache(model, identity, hangUp, warn);
       if (shared) model = withSharing(model, shared);
       const line = journalled(journal, name, (request) => model(request, signal));
       return async (request) => {
