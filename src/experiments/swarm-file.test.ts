@@ -70,3 +70,15 @@ test("a .env file as people save it fills only what is unset", () => {
   expect(warnings).toEqual([expect.stringMatching(/Write OPENAI_API_KEY=VALUE\.$/)]);
   expect(loadEnvFile(tempDir())).toEqual([]);
 });
+
+test.each([
+  [undefined, "shell-key", ["file-address", "file-key"], 1],
+  ["shell-address", undefined, ["shell-address", ""], 1],
+  ["shell-address", "shell-key", ["shell-address", "shell-key"], 0],
+  ["file-address", "shell-key", ["file-address", "shell-key"], 0],
+])("with the address %s and the key %s set, a pair in .env is not mixed with them", (address, key, pair, warnings) => {
+  vi.stubEnv("LAB_BASE_URL", address);
+  vi.stubEnv("LAB_API_KEY", key);
+  expect(loadEnvFile(fileOf(".env", "LAB_BASE_URL=file-address\nLAB_API_KEY=file-key"))).toHaveLength(warnings);
+  expect([process.env.LAB_BASE_URL, process.env.LAB_API_KEY]).toEqual(pair);
+});

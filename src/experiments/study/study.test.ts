@@ -116,7 +116,7 @@ test("one budget covers all the runs, and a resume pays for nothing twice", asyn
   const { server, settings } = await liveSettings();
   const out = tempDir();
   const stopped = compareIn(arms, { ...settings, lag: 2, budget: 0.03 }, { out });
-  await expect(stopped).rejects.toThrow(new RegExp(`budget of \\$0.03.*credence resume ${out}$`, "s"));
+  await expect(stopped).rejects.toThrow(new RegExp(`budget of \\$0.03.*credence resume ${out} --budget USD$`, "s"));
   expect(server.calls).toHaveLength(30);
   expect((await reportStudy(out)).summary).toMatchObject({ finished: false, seeds: 0 });
 

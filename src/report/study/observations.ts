@@ -2,7 +2,6 @@ import { brier, credit, logLoss } from "../../belief/scores.ts";
 import { filesOf, readManifest } from "../../engine/folder.ts";
 import type { Payoffs } from "../../governance/payoffs.ts";
 import { readJournal } from "../../models/journal.ts";
-import { isBehindApi } from "../../models/settings.ts";
 import { DISCARDED } from "../../models/switchboard.ts";
 import { type Counts, countsSection } from "../counts.ts";
 import { metricsOf } from "../interactions.ts";
@@ -79,7 +78,8 @@ export async function readCosts(dir: string): Promise<{ bill: Bill; costs: Map<s
     meter.add(entry);
     if (entry.type !== "reply" || entry.caller.purpose === DISCARDED) continue;
     const { savedUsd, costUsd } = entry.result;
-    costs.set(entry.caller.question, (costs.get(entry.caller.question) ?? 0) + (savedUsd ?? costUsd ?? 0));
+    const usd = costUsd === undefined ? Number.NaN : (savedUsd ?? costUsd);
+    costs.set(entry.caller.question, (costs.get(entry.caller.question) ?? 0) + usd);
   }
   return { bill: meter.read(), costs };
 }
@@ -87,11 +87,8 @@ export async function readCosts(dir: string): Promise<{ bill: Bill; costs: Map<s
 /** Reads a run folder, finished or not. */
 export async function observe(dir: string): Promise<Observations> {
   const { bill, costs } = await readCosts(dir);
-  const { payoffs, models } = readManifest(dir).settings;
-  // A reused reply of unknown price looks like a free one.
-  const mayHidePrice = bill.reusedCalls > 0 && bill.savedUsd === 0;
-  const isUnpriced = bill.unpricedCalls > 0 || (mayHidePrice && models.some((one) => isBehindApi(one) && !one.price));
-  const costOf = (question: string): number => (isUnpriced ? Number.NaN : (costs.get(question) ?? 0));
+  const { payoffs } = readManifest(dir).settings;
+  const costOf = (question: string): number => costs.get(question) ?? 0;
   const sections = combined({ graded: columnsSection(payoffs, costOf), counts: countsSection() });
   const { graded, counts } = await readSection(dir, sections);
   return { ...graded, totals: { ...counts, ...bill } };
