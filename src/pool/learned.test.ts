@@ -21,7 +21,7 @@ function trained(rows) {
   return pool;
 }
 
-test("on any stream it loses at most 3 bits to the mean, and 3 + log2 n to any agent", () => {
+test("on any stream it loses at most 3 bits to the mean, 3 + log2 n to any agent, and 5 to ignorance", () => {
   const streams = fc
     .tuple(fc.integer({ min: 1, max: 5 }), fc.integer({ min: 2, max: 5 }))
     .chain(([agents, options]) => {
@@ -46,6 +46,7 @@ test("on any stream it loses at most 3 bits to the mean, and 3 + log2 n to any a
     const [collective, mean, ...agents] = totals;
     expect(collective).toBeLessThanOrEqual(mean + 3 + 1e-6);
     expect(collective).toBeLessThanOrEqual(Math.min(...agents) + 3 + Math.log2(count) + 1e-6);
+    expect(collective).toBeLessThanOrEqual(stream.length * Math.log2(stream[0].beliefs[0].length) + 5 + 1e-6);
   };
   fc.assert(fc.property(streams, fc.boolean(), holds), { seed: 1, numRuns: 80 });
 });

@@ -1,4 +1,5 @@
 import { entryOf } from "../base/collections.ts";
+import { uniform } from "../belief/belief.ts";
 import { meanPool, productPool } from "../belief/pools.ts";
 import { featuresOf } from "./features.ts";
 import { createLearner } from "./learner.ts";
@@ -15,13 +16,14 @@ const MOST_TOPICS = 256;
 
 /**
  * Two mixtures by Bayes' rule. The inner one weighs three theories of the swarm: two logit learners, and the product,
- * which is exact for independent Bayesians. The outer one weighs that against the plain mean and each single agent,
- * and its first weights give the guarantee: at most 3 bits lost to the mean, and 3 + log2 n to any agent.
+ * which is exact for independent Bayesians. The outer one weighs that against the plain mean, each single agent and
+ * ignorance. Its first weights give the guarantee: at most 3 bits lost to the mean, 3 + log2 n to any agent, and 5 to
+ * the uniform belief, which is the one to beat where the agents know nothing.
  */
 export function learnedPool(founders: number): Pool {
   const learners = [wary, trusting].map((temperament) => createLearner(temperament(founders)));
   const theories = [0.8, 0.15, 0.05].map(standingOf);
-  const [theorist, mean] = [3 / 4, 1 / 8].map(standingOf);
+  const [theorist, mean, ignorance] = [23 / 32, 1 / 8, 1 / 32].map(standingOf);
   const agents = new Map<string, Standing>();
   const newcomer = (): Standing => standingOf(1 / 8 / founders);
   const topics = new Map<string | undefined, number>();
@@ -41,6 +43,7 @@ export function learnedPool(founders: number): Pool {
       const outer = mixture([
         { standing: theorist, belief: inner.belief, weight: 1 },
         { standing: mean, belief: meanPool(beliefs, weights), weight: 1 },
+        { standing: ignorance, belief: uniform(features.optionCount), weight: 1 },
         ...voices.map(({ agent, belief, weight }) => ({
           standing: entryOf(agents, agent.id, newcomer),
           belief,
