@@ -1,5 +1,6 @@
 import { type Prompts, render } from "../agents/prompts.ts";
 import { afterThinking } from "../agents/reading.ts";
+import { quoted } from "../agents/view-text.ts";
 import { type Belief, topOption } from "../belief/belief.ts";
 import type { Caller } from "../models/model.ts";
 import type { Line } from "../models/switchboard.ts";
@@ -70,12 +71,12 @@ export async function rewrite(
   prompts: Prompts,
   { caller, prior, misses, isBold }: Commission,
 ): Promise<{ prior: string } | { rejected: Rejection }> {
-  const quoted = (text: string): string => JSON.stringify(text.slice(0, LONGEST_EXCERPT));
+  const cited = (text: string): string => quoted(text.slice(0, LONGEST_EXCERPT));
   const shown = misses.map(({ question, belief, answer }) => ({
-    question: quoted(question.text),
-    choice: quoted(question.options[topOption(belief)]),
+    question: cited(question.text),
+    choice: cited(question.options[topOption(belief)]),
     percent: Math.round(100 * Math.max(...belief)),
-    answer: quoted(question.options[answer]),
+    answer: cited(question.options[answer]),
   }));
   const reply = await line({
     caller,

@@ -25,6 +25,11 @@ test("it finds the best agent, and loses little with half the calls", async () =
   expect(few.verdict.result).toBe("unknown");
 });
 
+test("it saves calls on a run that is shorter than the lag", async () => {
+  const { summary } = await runIn(rows.slice(0, 60), { ...ADAPTIVE, lag: 64, callCost: 0.1 });
+  expect(summary.calls).toBeLessThan(0.8 * 8 * 60);
+});
+
 test("a dearer call is made less often, and a free one always", async () => {
   const callsAt = async (callCost) => (await runIn(rows.slice(0, 200), { ...ADAPTIVE, callCost })).summary.calls;
   expect(await callsAt(0.2)).toBeLessThan(await callsAt(0.01));

@@ -9,9 +9,9 @@ import { createScout, stepAfter } from "./scout.ts";
 import type { PoolSettings } from "./settings.ts";
 import { createSkills } from "./skills.ts";
 
-/** The mth agent is asked, whatever the others said, with a chance of this over m. It falls as answers come in. */
-function curiosity(answers: number): number {
-  return 0.12 + 80 / (answers + 10);
+/** The mth agent is asked, whatever the others said, with a chance of this over m. It falls as lessons add up. */
+function curiosity(lessons: number): number {
+  return 0.12 + 80 / (lessons + 10);
 }
 
 /** An agent is ranked as if it were this many standard errors better, so that a bad start does not bury it. */
@@ -45,7 +45,9 @@ export function askingAdaptively(pool: Pool, settings: PoolSettings, founders: r
   return {
     asker(candidates, question) {
       const appraise = scout.appraiser(candidates.map(({ id }) => id));
-      const least = Math.floor(curiosity(answers) / randomStream(settings.seed, "curiosity", question.id)());
+      // Questions under way will teach too. Without them, a long `lag` would begin by asking everyone everything.
+      const lessons = answers + askedAbout.size;
+      const least = Math.floor(curiosity(lessons) / randomStream(settings.seed, "curiosity", question.id)());
       const offers = candidates.map((agent) => ({
         agent,
         cost: costOf(agent),
