@@ -1,4 +1,4 @@
-import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
+import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
 import { type Endpoint, headerOverrides, NO_KEY } from "./keys.ts";
 
 /** The retry policy times calls out, so nothing below it does. */
@@ -10,29 +10,47 @@ function dispatcherFor(address: string): Dispatcher {
   return isLoopback ? new Agent(LIMITS) : new EnvHttpProxyAgent(LIMITS);
 }
 
+function responseOf(url: string, status: number, headers: object, text: string): Response {
+  const body = { text: async () => text, json: async () => JSON.parse(text) };
+  return {
+    url,
+    ok: status < 300,
+    status,
+    headers: new Headers(headers as Record<string, string>),
+    ...body,
+  } as Response;
+}
+
 /**
- * As much of `fetch` as the SDKs need for a call that does not stream, without the web streams that take most of its
- * CPU time. It follows no redirect, so a key goes nowhere but to its own address.
+ * As much of `fetch` as the SDKs need for a call that does not stream, without the streams that take most of its CPU
+ * time. It follows no redirect, so a key goes nowhere but to its own address.
  */
 function lightFetch(dispatcher: Dispatcher): typeof fetch {
-  return async (url, init = {}) => {
-    const { statusCode, headers, body } = await request(url as string, {
-      dispatcher,
-      method: init.method,
-      headers: init.headers as Headers,
-      body: init.body as string,
-      signal: init.signal,
+  return (url, { method = "GET", headers, body, signal } = {}) =>
+    new Promise((resolve, reject) => {
+      const { origin, pathname, search } = new URL(url as string);
+      const received = { status: 0, headers: {}, chunks: [] as Buffer[] };
+      let exchange: Dispatcher.DispatchController | undefined;
+      signal?.throwIfAborted();
+      signal?.addEventListener("abort", () => {
+        exchange?.abort(signal.reason);
+        reject(signal.reason);
+      });
+      dispatcher.dispatch(
+        { origin, path: pathname + search, method, headers: headers as Headers, body: body as string },
+        {
+          onRequestStart(controller) {
+            exchange = controller;
+            if (signal?.aborted) controller.abort(signal.reason);
+          },
+          onResponseStart: (_, status, headers) => Object.assign(received, { status, headers }),
+          onResponseData: (_, chunk) => received.chunks.push(chunk),
+          onResponseEnd: () =>
+            resolve(responseOf(url as string, received.status, received.headers, `${Buffer.concat(received.chunks)}`)),
+          onResponseError: (_, error) => reject(error),
+        },
+      );
     });
-    const text = await body.text();
-    return {
-      url,
-      ok: statusCode < 300,
-      status: statusCode,
-      headers: new Headers(headers as Record<string, string>),
-      text: async () => text,
-      json: async () => JSON.parse(text),
-    } as Response;
-  };
 }
 
 /** What both SDKs are made with. Their own logs would print whatever a server sends, and their retries are not shared. */
