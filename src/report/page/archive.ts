@@ -26,8 +26,8 @@ export interface ArchiveOptions {
   room?: number;
 }
 
-/** Enough for about 400,000 beliefs, in a page that can still be sent by mail. */
-const ROOM = 20_000_000;
+/** Enough for about 250,000 turns, in a page that can still be sent by mail. */
+const ROOM = 12_000_000;
 const PARCEL_SIZE = 250_000;
 /** What a reply takes beside its text. */
 const REPLY_SIZE = 130;

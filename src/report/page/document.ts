@@ -7,7 +7,7 @@ import { Html, html } from "./html.ts";
 import { type Chapter, masthead, type Opening } from "./parts.ts";
 import { pageScript } from "./script.ts";
 
-/** A page is for passing on, so it names no folder of the machine that made it. */
+/** Without its folder, since a page is for passing on. */
 export function taskName({ task }: Manifest): string {
   return task.source === undefined ? "a program's own task" : basename(task.source);
 }

@@ -42,7 +42,9 @@ export function matrixChart(names: string[], valueAt: (row: number, column: numb
 export function table(headings: readonly string[], rows: readonly (readonly Content[])[]): Html {
   const kindOf = (column: number): string => (headings[column].startsWith("<") ? "text" : "number");
   const head = headings.map((text, column) => html`<th class="${kindOf(column)}">${text.replace(/^</, "")}</th>`);
-  const body = rows.map((row) => html`<tr>${row.map((cell, at) => html`<td class="${kindOf(at)}">${cell}</td>`)}</tr>`);
+  const body = rows.map(
+    (row) => html`<tr>${row.map((cell, at) => html`<td class="${kindOf(at)}"><div>${cell}</div></td>`)}</tr>`,
+  );
   return html`<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 

@@ -47,8 +47,8 @@ export function graph(chart: GraphChart, width: number): Element {
         y2: ({ to }) => nodes[to].y,
         bend: 8,
         inset: LARGEST_RADIUS + 3,
-        headLength: 6,
-        strokeWidth: 1,
+        headLength: 8,
+        strokeWidth: 1.2,
         ...style,
       },
     );
@@ -65,7 +65,7 @@ export function graph(chart: GraphChart, width: number): Element {
     r: { range: [0, LARGEST_RADIUS] },
 
     marks: [
-      arrowsOf(false, { stroke: colour("soft"), strokeOpacity: ({ strength }) => 0.08 + 0.5 * strength }),
+      arrowsOf(false, { stroke: colour("soft"), strokeOpacity: ({ strength }) => 0.1 + 0.7 * strength }),
       arrowsOf(true, { stroke: colour("red"), strokeDasharray: "3 3", strokeOpacity: 0.6 }),
       Plot.dot(nodes, { x: "x", y: "y", r: "share", fill: toneOf, stroke: toneOf }),
       nodes.map(({ name, x, y }) =>

@@ -87,11 +87,11 @@ export function bars({ rows, parts, x }: BarChart, width: number): Element {
 }
 
 export function heat({ rows, columns, cells, x, y }: HeatChart, width: number): Element {
-  const room = roomFor(rows, 0.3 * width);
+  const room = roomFor(rows, 0.4 * width);
   const cellWidth = Math.min(130, (width - room - 10) / columns.length);
   const cellHeight = Math.min(cellWidth, Math.max(18, Math.min(44, 300 / rows.length)));
   const isTurned = columns.some((name) => widthOf(name) > cellWidth - 4);
-  const columnRoom = isTurned ? roomFor(columns, 110) : cellWidth;
+  const columnRoom = isTurned ? roomFor(columns, 100) : cellWidth;
   const [marginTop, marginBottom] = [y ? 24 : 4, (isTurned ? columnRoom + 12 : 26) + (x ? 16 : 0)];
   const hasRoom = cells.every(({ text }) => widthOf(text) < cellWidth - 2);
   const place = { x: "column", y: "row" };

@@ -1,5 +1,5 @@
 import { entryOf } from "../../../base/collections.ts";
-import { survivorsOf } from "../../evolution.ts";
+import { type FlipRate, survivorsOf } from "../../evolution.ts";
 import type { Ancestor } from "../../lineage.ts";
 import { counted, figure, percent, prose, signed, whole } from "../../wording.ts";
 import type { LineageChart, LineChart, Tone } from "../chart.ts";
@@ -76,7 +76,7 @@ export function familyOrder(lineage: readonly Ancestor[], most: number): Ancesto
 }
 
 function fateOf({ died, rating }: Ancestor): string {
-  return died ? `${died.cause}, at question ${whole(died.at)}` : `alive, rated ${figure(rating, 2)}`;
+  return died ? `ended at question ${whole(died.at)} (${died.cause})` : `alive, rated ${figure(rating, 2)}`;
 }
 
 function lineageFigure({ summary: { evolution }, traces }: RunView): Content {
@@ -116,6 +116,18 @@ function holdout({ summary: { evolution } }: RunView): Content {
     ${note(`The evolved agents' log-loss less the founders' is ${signed(estimate)} bits (95% interval ${signed(low)} to ${signed(high)}).`)}</figure>`;
 }
 
+function robustness({ summary: { evolution } }: RunView): Content {
+  if (evolution.robustness.length === 0) return false;
+  const text = ({ flipRate, probes }: FlipRate): string => `${percent(flipRate)} of ${whole(probes)}`;
+  const rows = evolution.robustness.map(({ generation, reordered, perturbed }) => [
+    generation,
+    text(reordered),
+    text(perturbed),
+  ]);
+  return html`<figure><h3>Robustness</h3>${longTable(["<Generation", "Options moved", "Idle sentence added"], rows)}
+    ${note("How often the top option changed when the same question was put differently.")}</figure>`;
+}
+
 function roster({ summary, hasText }: RunView): Content {
   const { lineage } = summary.evolution;
   const scores = new Map(summary.agents.map((agent) => [agent.id, agent]));
@@ -149,12 +161,13 @@ function roster({ summary, hasText }: RunView): Content {
     return [html`<b>${id}</b> <small>${about.filter(Boolean).join(" · ")}</small>${text}`, ...figures];
   });
   const remarks = prose(
-    "The living come first. Scores are of sealed beliefs, on the questions that each agent was asked.",
+    summary.evolution.deaths > 0 && "The living come first.",
+    "Scores are of sealed beliefs, on the questions that each agent was asked.",
     hidesPriors &&
       "The children's priors are left out with the question text, as a model that had seen questions wrote them.",
     listed.length < lineage.length && `summary.json lists all ${counted(lineage.length, "agent")}.`,
   );
-  return [longTable(["<Agent", "Rating", "Questions", "Raw loss", "Calibrated", "Accuracy"], rows), note(remarks)];
+  return [longTable(["<Agent", "Rating", "Questions", "Raw loss", "Calibrated loss", "Accuracy"], rows), note(remarks)];
 }
 
 export function agentsChapter(view: RunView): Chapter | undefined {
@@ -165,6 +178,13 @@ export function agentsChapter(view: RunView): Chapter | undefined {
     `${counted(births, "birth")} and ${counted(deaths, "death")} left ${counted(population, "agent")} alive.`;
   return {
     title: "Agents",
-    body: [lead(census), holdout(view), gallery(ratings(view), errors(view)), lineageFigure(view), roster(view)],
+    body: [
+      lead(census),
+      holdout(view),
+      gallery(ratings(view), errors(view)),
+      lineageFigure(view),
+      roster(view),
+      robustness(view),
+    ],
   };
 }

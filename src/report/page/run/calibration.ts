@@ -34,6 +34,7 @@ function reliability({ summary: { collective, agents, evolution }, manifest }: R
   }
   const caption = prose(
     "Below the diagonal is overconfident. A dot's area is its share of the curve's beliefs, and a hollow one rests on fewer than ten.",
+    Object.keys(manifest.cast ?? {}).length > 0 && "The agents include the adversaries.",
     tabled.length < evolution.lineage.length &&
       `The agents' curves are of the ${counted(tabled.length, "agent")} that answered most.`,
   );

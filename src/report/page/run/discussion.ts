@@ -1,5 +1,5 @@
-import { lookUp } from "../../../base/collections.ts";
 import { sum } from "../../../base/numbers.ts";
+import type { TrustEdge } from "../../../board/board.ts";
 import type { RoundAccount } from "../../information.ts";
 import { counted, figure, prose, whole } from "../../wording.ts";
 import type { GraphChart, LineChart } from "../chart.ts";
@@ -8,6 +8,7 @@ import { type Chapter, chartFigure, gallery, lead, matrixChart, table } from "..
 import type { RunView } from "./view.ts";
 
 const MOST_IN_GRAPH = 12;
+const MOST_TRUSTED = 3;
 
 function lossByRound(rounds: readonly RoundAccount[]): Content {
   const pointsOf = (key: keyof RoundAccount): LineChart["lines"][number]["points"] =>
@@ -45,32 +46,42 @@ function accounts(rounds: readonly RoundAccount[]): Content {
   );
 }
 
-function trust({ summary: { board }, manifest: { cast } }: RunView): Content {
+/** Where all read all, every arrow would say nothing. So each reader points only at those that it trusts most. */
+function arrowsAmong(ids: readonly string[], edges: readonly TrustEdge[]): GraphChart["arrows"] {
+  return ids.flatMap((id, from) => {
+    const own = edges.filter(({ reader, author }) => reader === id && ids.includes(author));
+    const read = own.filter(({ accepted, binding }) => accepted && binding > 0).sort((a, b) => b.mean - a.mean);
+    const drawn = [...read.slice(0, MOST_TRUSTED), ...own.filter(({ accepted }) => !accepted)];
+    return drawn.map(({ author, mean, accepted }) => ({
+      from,
+      to: ids.indexOf(author),
+      strength: mean,
+      broken: !accepted,
+    }));
+  });
+}
+
+function trust({ summary: { board, governance } }: RunView): Content {
   const agents = board.graph.agents.slice(0, MOST_IN_GRAPH);
   const ids = agents.map(({ id }) => id);
-  const arrows: GraphChart["arrows"] = board.graph.edges
-    .map(({ author, reader, binding, accepted }) => ({
-      from: ids.indexOf(author),
-      to: ids.indexOf(reader),
-      strength: binding,
-      broken: !accepted,
-    }))
-    .filter(({ from, to, strength, broken }) => from >= 0 && to >= 0 && (strength > 0 || broken));
+  const arrows = arrowsAmong(ids, board.graph.edges);
   if (arrows.length === 0) return false;
+  const adversaries = new Set(governance.agents.flatMap(({ id, role }) => (role ? id : [])));
   const nodes: GraphChart["nodes"] = agents.map(({ id, influence }) => ({
     name: id,
     share: influence,
-    tone: lookUp(cast, id) ? "red" : "blue",
+    tone: adversaries.has(id) ? "red" : "blue",
   }));
   const checked = board.graph.edges.filter(({ checks }) => checks > 0);
   const trustOf = (row: number, column: number): number | null =>
     checked.find(({ reader, author }) => reader === ids[row] && author === ids[column])?.mean ?? null;
   const matrix = { ...matrixChart(ids, trustOf), x: "Author", y: "Reader" };
   const caption = prose(
-    "Arrows run from author to reader, stronger where something passed more often. A dot's area is its influence.",
+    `Each agent points at up to ${MOST_TRUSTED} that it reads and trusts most. A dot's area is its influence: how much the influential read it.`,
     arrows.some(({ broken }) => broken) && "A dashed red arrow is an acceptance that was withdrawn.",
     nodes.some(({ tone }) => tone === "red") && "Red dots are adversaries.",
-    board.graph.agents.length > agents.length && `Only the ${agents.length} most influential are drawn.`,
+    board.graph.agents.length > agents.length &&
+      `Only the ${agents.length} most influential, and the arrows among them, are drawn.`,
   );
   return gallery(
     chartFigure("The trust graph", caption, { kind: "graph", nodes, arrows }),

@@ -13,7 +13,7 @@ function overTime({ series }: GovernanceSummary): Content {
   if (series.length < 2) return false;
   const pointsOf = (read: (stretch: PairedMetrics) => number | null): LineChart["lines"][number]["points"] =>
     series.map((stretch) => [stretch.questions, read(stretch)]);
-  const stretch = `Each point is a stretch of ${counted(series[0].questions, "question")}.`;
+  const stretch = `Each point covers ${counted(series[0].questions, "question")}.`;
   return gallery(
     chartFigure(
       "Acceptance and toxicity over time",
@@ -76,9 +76,12 @@ export function governanceChapter({ summary: { governance, questions } }: RunVie
     levers.length === 0 && "No lever was on.",
     adverseSelection && "Selection was adverse: the refused claims were better than the accepted.",
   );
-  const row = (name: string, { toxicity, qualityGap, conditionalLoss, welfare, incoherence }: Metrics): string[] => [
+  const row = (
+    name: string,
+    { toxicity, weightedToxicity, qualityGap, conditionalLoss, welfare, incoherence }: Metrics,
+  ): string[] => [
     name,
-    ...[toxicity, qualityGap, conditionalLoss, welfare, incoherence].map((value) => figure(value)),
+    ...[toxicity, weightedToxicity, qualityGap, conditionalLoss, welfare, incoherence].map((value) => figure(value)),
   ];
   return {
     title: "Governance",
@@ -87,12 +90,12 @@ export function governanceChapter({ summary: { governance, questions } }: RunVie
       overTime(governance),
       leversTable(governance, adversaries > 0),
       table(
-        ["<Labels", "Toxicity", "Quality gap", "Conditional loss", "Welfare", "Incoherence"],
+        ["<Labels", "Toxicity", "By voice", "Quality gap", "Conditional loss", "Welfare", "Incoherence"],
         [row("As graded", realised), row("Soft", governance)],
       ),
       note(
         labels.graded > 0 &&
-          `A soft label is the chance, judged before the answer, that a claim does good. Their ECE is ${figure(labels.ece)}.`,
+          `A soft label is the chance, judged before the answer, that a claim does good. Their ECE is ${figure(labels.ece)}. By voice, each claim counts by its weight in the pool.`,
       ),
     ],
   };

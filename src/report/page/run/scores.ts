@@ -81,7 +81,7 @@ function baselinesTable(view: RunView): Html {
     return [nameOf(baseline, baseline.meaning), logLoss, html`${signed(gap.estimate)}${interval}`, drawn, ...others];
   });
   const [logLoss, ...others] = scoreCells(collective);
-  const headings = ["<", "Log-loss", "Gap, 95% interval", "", ...SCORE_HEADINGS.slice(1)];
+  const headings = ["<", "Log-loss", "Gap, 95%", "", ...SCORE_HEADINGS.slice(1)];
   return html`<div class="baselines">${table(headings, [[nameOf(COLLECTIVE, "the swarm's pooled belief"), logLoss, "", "", ...others], ...rows])}</div>`;
 }
 

@@ -1,6 +1,7 @@
 import { maxBy } from "../../../base/collections.ts";
 import type { Manifest } from "../../../engine/folder.ts";
 import { gridPoints } from "../../study/landscape.ts";
+import type { Axis } from "../../study/plan.ts";
 import type { ArmSummary, StudySummary } from "../../study/summary.ts";
 import { shown, shownMeasures, valueIn, verdictOn, whatWouldSettle } from "../../study/wording.ts";
 import { counted, figure, prose, signed, whole } from "../../wording.ts";
@@ -23,17 +24,18 @@ function comparisonVerdict({ arms: [first, ...others] }: StudySummary): Verdict 
   const { name, difference } = lowestOf(notable);
   const { estimate, low, high } = difference.logLoss;
   const subject = notable.length > 1 ? counted(notable.length, "arm") : `“${name}”`;
-  const headline =
-    notable === others
-      ? `No detectable difference in log-loss from “${first.name}”`
-      : `${subject} did ${notable === better ? "better" : "worse"} than “${first.name}”`;
+  const isUnclear = notable === others;
+  const among = notable.length === 1 ? "" : isUnclear ? ", the lowest of the others," : ", the lowest among them,";
+  const headline = isUnclear
+    ? `No detectable difference in log-loss from “${first.name}”`
+    : `${subject} did ${notable === better ? "better" : "worse"} than “${first.name}”`;
   const finding = prose(
-    `The log-loss of “${name}”${notable.length > 1 ? ", the lowest among them," : ""} was ${figure(Math.abs(Number(estimate)))} bits`,
+    `The log-loss of “${name}”${among} was ${figure(Math.abs(Number(estimate)))} bits`,
     `${Number(estimate) < 0 ? "below" : "above"} that of “${first.name}” (95% interval of the difference: ${signed(low)} to ${signed(high)}).`,
     notable === better && worse.length > 0 && `${counted(worse.length, "arm")} did worse.`,
     whatWouldSettle(difference.logLoss),
   );
-  return { headline, finding: notable === others ? finding.replace("among them", "of the others") : finding };
+  return { headline, finding };
 }
 
 function sweepVerdict({ arms, sensitivities = [], jumps = [] }: StudySummary): Verdict {
@@ -92,18 +94,25 @@ function assignments(settings: object, prefix = ""): string[] {
   });
 }
 
+/** For each arm of a sweep, its value on each axis. */
+function valuesOf(axes: readonly Axis[]): string[][] {
+  return gridPoints(axes).map((point) => point.map((place, axis) => shown(axes[axis].values[place])));
+}
+
 function armsChapter(summary: StudySummary): Chapter {
+  const values = summary.axes && valuesOf(summary.axes);
+  const headings = summary.axes?.map(({ key }) => `<${key}`) ?? ["<Arm"];
   const measures = shownMeasures(summary);
   const hasFailures = summary.failedCalls > 0;
-  const rows = summary.arms.map(({ name, settings = {}, means, failedCalls }) => [
-    html`<b>${name}</b> ${!summary.axes && html`<small>${assignments(settings).join(", ")}</small>`}`,
+  const rows = summary.arms.map(({ name, settings = {}, means, failedCalls }, arm) => [
+    ...(values?.[arm] ?? [html`<b>${name}</b> <small>${assignments(settings).join(", ")}</small>`]),
     ...measures.map((measure) => valueIn(measure, means[measure])),
     ...(hasFailures ? [whole(failedCalls)] : []),
   ]);
   return {
     title: "Arms",
     body: [
-      longTable(["<Arm", ...measures.map(titleOf), ...(hasFailures ? ["Failed"] : [])], rows),
+      longTable([...headings, ...measures.map(titleOf), ...(hasFailures ? ["Failed"] : [])], rows),
       note(html`Means over questions and seeds. Log-loss is in bits; toxicity and welfare are as the answers graded them;
         welfare, calls and cost are for one question. For one run's own page, with its questions:
         <code>credence report DIR/${summary.arms[0].runs[0]}</code>`),
@@ -116,9 +125,7 @@ export function studyPage(summary: StudySummary, manifest: Manifest): string {
   const opening = openingOf(summary, manifest);
   if (summary.questions === 0) return documentOf(opening, []);
   const { axes, arms } = summary;
-  const names = axes
-    ? gridPoints(axes).map((point) => point.map((place, axis) => shown(axes[axis].values[place])).join(", "))
-    : arms.map(({ name }) => name);
+  const names = axes ? valuesOf(axes).map((values) => values.join(", ")) : arms.map(({ name }) => name);
   const tradeOffs = tradeOffsChapter(summary, names);
   return documentOf(
     opening,
