@@ -1,5 +1,6 @@
 import { counted, figure } from "../wording.ts";
 import type { Difference } from "./crossed.ts";
+import { gridPoints } from "./landscape.ts";
 import type { Measure } from "./measures.ts";
 import type { StudySummary } from "./summary.ts";
 
@@ -61,4 +62,14 @@ export function whatWouldSettle({ low, high, detected, needed }: Difference): st
 /** A value as a user would type it. */
 export function shown(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** The columns that tell arms apart: in a sweep, one for each axis, headed by as much of its key as is needed. */
+export function namesOf({ axes, arms }: StudySummary): { header: string[]; rows: string[][] } {
+  if (!axes) return { header: ["arm"], rows: arms.map(({ name }) => [name]) };
+  const ends = axes.map(({ key }) => key.split(".").at(-1) ?? key);
+  return {
+    header: axes.map(({ key }, axis) => (ends.filter((end) => end === ends[axis]).length > 1 ? key : ends[axis])),
+    rows: gridPoints(axes).map((point) => point.map((place, axis) => shown(axes[axis].values[place]))),
+  };
 }

@@ -51,13 +51,16 @@ export function tips<Datum>(
   return Plot.tip(data, Plot.pointer({ fill: colour("paper"), stroke: colour("rule"), lineWidth: 18, ...options }));
 }
 
-/** Moves labels that would overlap apart, upwards where they would pass `bottom`. They keep their order. */
+/** Moves labels that would overlap evenly apart, and none past `bottom`. They keep their order. */
 export function spread(positions: readonly number[], bottom: number): number[] {
   const order = positions.map((_, place) => place).sort((a, b) => positions[a] - positions[b]);
-  const moved = [...positions];
+  const [lowered, raised] = [[...positions], [...positions]];
   let edge = -Infinity;
-  for (const place of order) edge = moved[place] = Math.max(moved[place], edge + LINE_HEIGHT);
-  edge = bottom + LINE_HEIGHT;
-  for (const place of order.reverse()) edge = moved[place] = Math.min(moved[place], edge - LINE_HEIGHT);
-  return moved;
+  for (const place of order) edge = lowered[place] = Math.max(positions[place], edge + LINE_HEIGHT);
+  edge = Infinity;
+  for (const place of order.toReversed()) edge = raised[place] = Math.min(positions[place], edge - LINE_HEIGHT);
+  return positions.map((_, place) => {
+    const below = order.length - 1 - order.indexOf(place);
+    return Math.min((lowered[place] + raised[place]) / 2, bottom - below * LINE_HEIGHT);
+  });
 }

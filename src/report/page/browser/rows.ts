@@ -25,6 +25,11 @@ export function rowsFrame(names: readonly string[], width: number, rowHeight: nu
 
 export const placeOf = (_: unknown, place: number): number => place;
 
+/** Where every value is zero, Plot would stretch each mark over the whole width. */
+function domainOf(values: readonly (number | null)[]): [number, number] | undefined {
+  return values.some(Boolean) ? undefined : [-1, 1];
+}
+
 export function forest({ rows, x }: ForestChart, width: number): Element {
   return plot({
     ...rowsFrame(
@@ -37,7 +42,13 @@ export function forest({ rows, x }: ForestChart, width: number): Element {
         rows.map(({ text }) => text),
         80,
       ) + 14,
-    x: axis("x", x, { nice: true, grid: true, tickSpacing: 60, inset: 6 }),
+    x: axis("x", x, {
+      nice: true,
+      grid: true,
+      tickSpacing: 60,
+      inset: 6,
+      domain: domainOf(rows.flatMap(({ estimate, low }) => [estimate, low])),
+    }),
     marks: [
       Plot.ruleX([0], { stroke: colour("ink") }),
       Plot.ruleY(rows, { y: placeOf, x1: "low", x2: "high", stroke: toneOf, strokeWidth: 2.5, strokeLinecap: "round" }),
@@ -70,7 +81,7 @@ export function bars({ rows, parts, x }: BarChart, width: number): Element {
       Math.min(56, Math.max(22, 230 / rows.length)),
     ),
     marginRight: roomFor(totals, 80) + 14,
-    x: axis("x", x, { nice: true, grid: true }),
+    x: axis("x", x, { nice: true, grid: true, domain: domainOf(pieces.map(({ value }) => value)) }),
     marks: [
       Plot.barX(pieces, {
         y: "row",
@@ -93,7 +104,7 @@ export function heat({ rows, columns, cells, x, y }: HeatChart, width: number): 
   const isTurned = columns.some((name) => widthOf(name) > cellWidth - 4);
   const columnRoom = isTurned ? roomFor(columns, 100) : cellWidth;
   const [marginTop, marginBottom] = [y ? 24 : 4, (isTurned ? columnRoom + 12 : 26) + (x ? 16 : 0)];
-  const hasRoom = cells.every(({ text }) => widthOf(text) < cellWidth - 2);
+  const hasRoom = cells.every(({ text }) => widthOf(text) < cellWidth - 5);
   const place = { x: "column", y: "row" };
   return plot({
     width: room + 10 + cellWidth * columns.length,

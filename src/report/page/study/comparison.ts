@@ -2,7 +2,7 @@ import type { Difference } from "../../study/crossed.ts";
 import { frontOf } from "../../study/landscape.ts";
 import type { Measure } from "../../study/measures.ts";
 import type { StudySummary } from "../../study/summary.ts";
-import { changeIn, contrastedMeasures, HIGHER_IS_BETTER, LABELS, verdictOn } from "../../study/wording.ts";
+import { changeIn, contrastedMeasures, HIGHER_IS_BETTER, LABELS, namesOf, verdictOn } from "../../study/wording.ts";
 import { prose } from "../../wording.ts";
 import type { ForestChart, ScatterChart, Tone } from "../chart.ts";
 import type { Content } from "../html.ts";
@@ -33,11 +33,15 @@ export function forests(
       return estimate === null ? [] : { name, tone, estimate, low, high, text: changeIn(measure, estimate) };
     });
   const measures = contrastedMeasures(summary).filter((measure) => rowsOf(measure).length > 0);
-  const same = measures.filter((measure) => rowsOf(measure).every(({ estimate, low }) => estimate === 0 && !low));
+  const same = measures.filter((measure) =>
+    contrasts.every(({ difference }) => verdictOn(measure, difference[measure]) === "the same"),
+  );
   const key = prose(
     `Lines are 95% intervals, over ${summary.seeds > 1 ? "both questions and seeds" : "the questions alone"}.`,
     contrasts.length > 1 && "Within a measure they are widened so that they hold together.",
     "Green is better, red worse, and blue a change in cost. Grey is no detectable difference.",
+    measures.some((measure) => rowsOf(measure).length < contrasts.length) &&
+      "A row is left out where an arm has no such figure.",
     same.length > 0 && `Nothing differs in ${same.map((measure) => LABELS[measure]).join(", ")}.`,
   );
   const figures = measures
@@ -86,7 +90,9 @@ export function thriftyArms({ arms }: Pick<StudySummary, "arms">, cost: Measure)
   );
 }
 
-export function tradeOffsChapter(summary: StudySummary, names: readonly string[]): Chapter | undefined {
+export function tradeOffsChapter(summary: StudySummary): Chapter | undefined {
+  const { header, rows } = namesOf(summary);
+  const names = rows.map((values) => values.join(", "));
   const { arms, unpricedCalls, axes } = summary;
   const isPriced = unpricedCalls === 0 && arms.some(({ means }) => means.costUsd);
   const cost = isPriced ? "costUsd" : "calls";
@@ -99,7 +105,7 @@ export function tradeOffsChapter(summary: StudySummary, names: readonly string[]
     frontOf(arms.map(({ means }) => means)),
   );
   if (!thrift && !safety) return undefined;
-  const naming = axes && `Labels give ${axes.map(({ key }) => key).join(", ")}.`;
+  const naming = axes && `Labels give ${header.join(" and then ")}.`;
   return {
     title: "Trade-offs",
     body: gallery(

@@ -1,9 +1,8 @@
 import { maxBy } from "../../../base/collections.ts";
 import type { Manifest } from "../../../engine/folder.ts";
-import { gridPoints } from "../../study/landscape.ts";
-import type { Axis } from "../../study/plan.ts";
+
 import type { ArmSummary, StudySummary } from "../../study/summary.ts";
-import { shown, shownMeasures, valueIn, verdictOn, whatWouldSettle } from "../../study/wording.ts";
+import { namesOf, shownMeasures, valueIn, verdictOn, whatWouldSettle } from "../../study/wording.ts";
 import { counted, figure, prose, signed, whole } from "../../wording.ts";
 import { documentOf, taskName } from "../document.ts";
 import { html } from "../html.ts";
@@ -50,7 +49,7 @@ function sweepVerdict({ arms, sensitivities = [], jumps = [] }: StudySummary): V
     finding: prose(
       `The lowest mean was ${figure(best.means.logLoss)} bits, at ${best.name}. As the best of ${arms.length}, it may owe something to luck.`,
       keys.length > 0 &&
-        `${whole(detected.length)} of ${counted(sensitivities.length, "step")} made a detectable difference.`,
+        `Of ${counted(sensitivities.length, "step")}, ${whole(detected.length)} made a detectable difference.`,
       jumps.length > 0 && `The sweep found ${counted(jumps.length, "jump")}.`,
     ),
   };
@@ -94,18 +93,13 @@ function assignments(settings: object, prefix = ""): string[] {
   });
 }
 
-/** For each arm of a sweep, its value on each axis. */
-function valuesOf(axes: readonly Axis[]): string[][] {
-  return gridPoints(axes).map((point) => point.map((place, axis) => shown(axes[axis].values[place])));
-}
-
 function armsChapter(summary: StudySummary): Chapter {
-  const values = summary.axes && valuesOf(summary.axes);
-  const headings = summary.axes?.map(({ key }) => `<${key}`) ?? ["<Arm"];
+  const names = namesOf(summary);
+  const headings = summary.axes ? names.header.map((key) => `<${key}`) : ["<Arm"];
   const measures = shownMeasures(summary);
   const hasFailures = summary.failedCalls > 0;
   const rows = summary.arms.map(({ name, settings = {}, means, failedCalls }, arm) => [
-    ...(values?.[arm] ?? [html`<b>${name}</b> <small>${assignments(settings).join(", ")}</small>`]),
+    ...(summary.axes ? names.rows[arm] : [html`<b>${name}</b> <small>${assignments(settings).join(", ")}</small>`]),
     ...measures.map((measure) => valueIn(measure, means[measure])),
     ...(hasFailures ? [whole(failedCalls)] : []),
   ]);
@@ -124,12 +118,10 @@ function armsChapter(summary: StudySummary): Chapter {
 export function studyPage(summary: StudySummary, manifest: Manifest): string {
   const opening = openingOf(summary, manifest);
   if (summary.questions === 0) return documentOf(opening, []);
-  const { axes, arms } = summary;
-  const names = axes ? valuesOf(axes).map((values) => values.join(", ")) : arms.map(({ name }) => name);
-  const tradeOffs = tradeOffsChapter(summary, names);
+  const tradeOffs = tradeOffsChapter(summary);
   return documentOf(
     opening,
-    axes
+    summary.axes
       ? [gridChapter(summary), stepsChapter(summary), tradeOffs, armsChapter(summary)]
       : [armsChapter(summary), differencesChapter(summary), tradeOffs],
   );

@@ -3,7 +3,7 @@ import { gridPoints } from "../../study/landscape.ts";
 import type { Measure } from "../../study/measures.ts";
 import type { Axis } from "../../study/plan.ts";
 import type { StudySummary } from "../../study/summary.ts";
-import { changeIn, HIGHER_IS_BETTER, intervalIn, LABELS, shown, valueIn } from "../../study/wording.ts";
+import { changeIn, HIGHER_IS_BETTER, intervalIn, LABELS, namesOf, shown, valueIn } from "../../study/wording.ts";
 import { prose } from "../../wording.ts";
 import type { HeatChart } from "../chart.ts";
 import { type Chapter, chartFigure, gallery, longTable, note } from "../parts.ts";
@@ -36,6 +36,13 @@ export function heatMap({ arms }: Pick<StudySummary, "arms">, axes: readonly Axi
   return { kind: "heat", rows: down.values.map(shown), columns, cells, y: down.key, x: across?.key };
 }
 
+/** With one axis, each measure's map is one column, so they stand side by side. */
+function stripMap(summary: StudySummary, axes: readonly Axis[]): HeatChart {
+  const maps = MAPPED.map((measure) => heatMap(summary, axes, measure));
+  const cells = maps.flatMap(({ cells }, column) => cells.map((cell) => ({ ...cell, column })));
+  return { ...maps[0], columns: MAPPED.map(titleOf), cells };
+}
+
 export function gridChapter(summary: StudySummary): Chapter | undefined {
   const { axes } = summary;
   if (!axes) return undefined;
@@ -51,8 +58,8 @@ export function gridChapter(summary: StudySummary): Chapter | undefined {
   return {
     title: "The grid",
     body: [
-      note(prose("In each map the best mean is the strongest blue, however small the range.", averaged)),
-      gallery(maps),
+      note(prose("In each measure the best mean is the strongest blue, however small the range.", averaged)),
+      gallery(axes.length > 1 ? maps : chartFigure("Means", "", stripMap(summary, axes))),
     ],
   };
 }
@@ -60,8 +67,9 @@ export function gridChapter(summary: StudySummary): Chapter | undefined {
 export function stepsChapter(summary: StudySummary): Chapter | undefined {
   const { axes, sensitivities = [], jumps = [], arms } = summary;
   if (!axes) return undefined;
+  const { header } = namesOf(summary);
   const steps = sensitivities.map(({ key, from, to, difference }) => ({
-    name: `${key.split(".").at(-1)} ${shown(from)} → ${shown(to)}`,
+    name: `${header[axes.findIndex((axis) => axis.key === key)]} ${shown(from)} → ${shown(to)}`,
     difference,
   }));
   const rows = jumps.map(({ arms: [from, to], measure, difference }) => [
