@@ -1,21 +1,11 @@
-import { frontOf, gridPoints, type Jump, type Sensitivity } from "../../report/study/landscape.ts";
+import { frontOf, type Jump, type Sensitivity } from "../../report/study/landscape.ts";
 import type { Measure } from "../../report/study/measures.ts";
 import type { StudySummary } from "../../report/study/summary.ts";
-import { changeIn, intervalIn, LABELS, shown, valueIn } from "../../report/study/wording.ts";
+import { changeIn, intervalIn, LABELS, namesOf, shown, valueIn } from "../../report/study/wording.ts";
 import { table, wrapped } from "../text.ts";
 
 const SENSED: Measure[] = ["logLoss", "accuracy", "realisedToxicity", "realisedWelfare"];
 const MOST_JUMPS_SHOWN = 12;
-
-/** The columns that tell arms apart: in a sweep, one for each axis, headed by as much of its key as is needed. */
-export function namesOf({ axes, arms }: StudySummary): { header: string[]; rows: string[][] } {
-  if (!axes) return { header: ["arm"], rows: arms.map(({ name }) => [name]) };
-  const ends = axes.map(({ key }) => key.split(".").at(-1) ?? key);
-  return {
-    header: axes.map(({ key }, axis) => (ends.filter((end) => end === ends[axis]).length > 1 ? key : ends[axis])),
-    rows: gridPoints(axes).map((point) => point.map((place, axis) => shown(axes[axis].values[place]))),
-  };
-}
 
 export function sensitivitiesBlock({ sensitivities = [], axes = [] }: StudySummary): string | undefined {
   const row = ({ from, to, difference }: Sensitivity): string[] => [

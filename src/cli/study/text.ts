@@ -1,8 +1,8 @@
 import type { StudySummary } from "../../report/study/summary.ts";
-import { LABELS, shownMeasures, valueIn } from "../../report/study/wording.ts";
+import { LABELS, namesOf, shownMeasures, valueIn } from "../../report/study/wording.ts";
 import { counted, dollars, table, wrapped } from "../text.ts";
 import { differencesBlock } from "./differences.ts";
-import { frontBlock, jumpsBlock, namesOf, sensitivitiesBlock } from "./landscape.ts";
+import { frontBlock, jumpsBlock, sensitivitiesBlock } from "./landscape.ts";
 
 function paragraph(...sentences: (string | false)[]): string {
   return wrapped(sentences.filter(Boolean).join(" "));
