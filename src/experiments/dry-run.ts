@@ -1,7 +1,7 @@
 import { entryOf, lookUp } from "../base/collections.ts";
 import { sum } from "../base/numbers.ts";
 import { runEvents } from "../engine/phases.ts";
-import { DEFAULT_BUDGET_USD } from "../models/budget.ts";
+import { checkUnpriced, DEFAULT_BUDGET_USD } from "../models/budget.ts";
 import type { Journal } from "../models/journal.ts";
 import type { Reply, Request } from "../models/model.ts";
 import { costOf, estimatedUsage, tariffOf } from "../models/prices.ts";
@@ -79,8 +79,11 @@ export async function dryRun(options: Omit<RunOptions, "out">): Promise<Estimate
 
   const switchboard: Switchboard = {
     async open(config) {
-      if (!lookUp(options.own?.models, config.model)) providerOf(config);
+      const isOwn = lookUp(options.own?.models, config.model) !== undefined;
+      if (!isOwn) providerOf(config);
       const [model, tariff] = [modelName(config), await tariffOf(config)];
+      const caution = !isOwn && !tariff && !totals.has(model) && checkUnpriced(manifest.settings, config);
+      if (caution) options.onWarning?.(caution);
       // An inner swarm may use a model of the outer one.
       const total = entryOf(totals, model, () => {
         const nothing = { calls: 0, inputTokens: 0, outputTokens: 0, costUsd: tariff ? 0 : null };

@@ -95,6 +95,7 @@ test("where the price is unknown, a budget is refused and maxCalls holds", async
   const server = await modelServer();
   const settings = { ...alone, models: [server.openai], budget: 1 };
   await expect(runIn(sampleRows(20), settings)).rejects.toThrow(/price of openai:test-model is unknown/);
+  await expect(dryRun({ task: sampleRows(20), settings })).rejects.toThrow(/price of openai:test-model is unknown/);
   const error = await errorOf(runIn(sampleRows(20), { ...settings, maxCalls: 7 }));
   expect(error.message).toMatch(/7 calls that maxCalls allows/);
   await errorOf(resume(error.dir, { settings: { maxCalls: 9 } }));
