@@ -57,7 +57,7 @@ export function createPopulation(
   const lives = new Map<Agent, Life>();
   const usedIds = new Set(founders.map(({ id }) => id));
   const parents: Agent[] = [];
-  const dead: Agent[] = [];
+  const dead = new Map<Agent, Life>();
   const rota = createRota(settings);
   const isCalibrating = settings.calibration === "on";
   const keepsMisses = settings.evolution !== "off" && (breeding.lines.size > 0 || breeding.rewriter);
@@ -89,7 +89,7 @@ export function createPopulation(
   function kill(life: Life, cause: string): EvolutionEvent {
     leaveIsland(life);
     lives.delete(life.agent);
-    dead.push(life.agent);
+    dead.set(life.agent, life);
     return { type: "death", agent: life.agent.id, cause };
   }
 
@@ -112,7 +112,10 @@ export function createPopulation(
     });
   }
 
-  /** Returns those who were rated. A late reply of a dead agent is not. */
+  /**
+   * Returns those who were rated. A late reply of a dead agent is not, but it stands as a rival: under a long `lag`, the
+   * worst agents would otherwise have the field to themselves whenever the best had just split.
+   */
   function rate(lesson: Lesson): Life[] {
     const { question, answer } = lesson;
     const fields = islands.map(() => ({ lives: [] as Life[], reports: [] as Report[] }));
@@ -125,9 +128,13 @@ export function createPopulation(
       fields[life.island].lives.push(life);
       fields[life.island].reports.push(report);
     }
+    for (const report of lesson.reports) {
+      const late = dead.get(report.agent);
+      if (late) fields[late.island].reports.push(report);
+    }
     const rated: Life[] = [];
     fields.forEach((field, island) => {
-      if (field.lives.length < 2) return;
+      if (field.lives.length === 0 || field.reports.length < 2) return;
       islands[island].rate(field, lesson, islands[island].members);
       for (const life of field.lives) {
         life.age += 1;
@@ -169,7 +176,7 @@ export function createPopulation(
     learn,
     best(count) {
       const inForm = [...lives.values()].sort((a, b) => b.form - a.form).map(({ agent }) => agent);
-      return [...new Set([...inForm, ...parents.toReversed(), ...dead.toReversed()])].slice(0, count);
+      return [...new Set([...inForm, ...parents.toReversed(), ...[...dead.keys()].reverse()])].slice(0, count);
     },
   };
 }

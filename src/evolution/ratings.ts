@@ -10,9 +10,10 @@ import type { EvolutionSettings } from "./settings.ts";
 
 export const STARTING_RATING = 0.5;
 
-/** The agents of one island that answered a question, and their reports. There are at least two. */
+/** The living agents of one island that answered a question. */
 export interface Field {
   lives: readonly Life[];
+  /** Theirs, and then those of agents that have died since they were asked. There are at least two. */
   reports: readonly Report[];
 }
 
@@ -86,7 +87,7 @@ function paperRater({ selection }: EvolutionSettings): Rater {
     const weights = beliefs.map((belief) => 1 + Math.LN2 * (Math.log2(belief.length) - entropy(belief)));
     const meanWeight = sum(weights) / weights.length;
     lives.forEach((life, seat) => {
-      const reward = Math.tanh((lives.length - 1) * won[seat]);
+      const reward = Math.tanh((reports.length - 1) * won[seat]);
       record(life, reward, ((life.agent.rating + selection.step * reward) * weights[seat]) / meanWeight);
     });
   };
