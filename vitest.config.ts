@@ -5,6 +5,7 @@ export default defineConfig({
     include: ["src/**/*.test.ts"],
     globalSetup: "src/testing/build.ts",
     setupFiles: "src/testing/isolate.ts",
+    maxWorkers: "100%",
     testTimeout: 60_000,
   },
 });

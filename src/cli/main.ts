@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { RunStopped, UserError } from "../base/errors.ts";
 import { askCommand } from "./commands/ask.ts";
@@ -42,6 +43,8 @@ const program = new Command("credence")
   .addHelpText("after", "\nExample:\n  credence run tasks/everyday.jsonl --model sim:noisy")
   .exitOverride()
   .hook("preAction", async () => {
+    // Left alone, V8 lets garbage grow to four times what is in use, which is most of a long run's memory.
+    setFlagsFromString("--heap-growing-percent=100");
     const { loadEnvFile } = await import("../experiments/env-file.ts");
     for (const warning of loadEnvFile()) console.error(`credence: ${warning}`);
   });
