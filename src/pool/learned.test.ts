@@ -7,6 +7,7 @@ import { ledgerOf } from "../testing/files.ts";
 import { panel, teach, voicesOf } from "../testing/panels.ts";
 import { runIn } from "../testing/runs.ts";
 import { learnedPool } from "./learned.ts";
+import { createRelevance } from "./relevance.ts";
 
 const [FOR_A, FOR_B] = [
   [0.8, 0.1, 0.1],
@@ -80,6 +81,15 @@ test("it recovers when the agent that it trusts most turns hostile", () => {
   const pool = trained(rows.slice(0, 500));
   const honest = rows.slice(500).map(({ beliefs: { ann, bob }, ...row }) => ({ ...row, beliefs: { ann, bob } }));
   expect(teach(pool, rows.slice(500))).toBeLessThan(lossOf(productPool, honest));
+});
+
+test("a guesser is turned down, and a weak agent, a liar and a newcomer are heard in full", () => {
+  const relevance = createRelevance();
+  const rows = panel(1000, (see) => ({ sage: see(2), weak: see(1), liar: see(-2), guesser: see(2).toSorted() }));
+  for (const { beliefs, answer } of rows) relevance.learn(voicesOf(beliefs), answer);
+  const [sage, weak, liar, guesser, newcomer] = relevance.of(voicesOf({ ...rows[0].beliefs, newcomer: FOR_A }));
+  expect([sage, weak, liar, newcomer]).toEqual([1, 1, 1, 1]);
+  expect(guesser).toBeLessThan(0.3);
 });
 
 test("a child starts from its parent, and a dead agent's late voice still counts", () => {

@@ -5,6 +5,7 @@ import { featuresOf } from "./features.ts";
 import { createLearner } from "./learner.ts";
 import { mixture, type Standing } from "./mixture.ts";
 import type { Pool } from "./pool.ts";
+import { createRelevance } from "./relevance.ts";
 import { trusting, wary } from "./temperaments.ts";
 
 const standingOf = (weight: number): Standing => ({ logWeight: Math.log(weight) });
@@ -22,6 +23,7 @@ const MOST_TOPICS = 256;
  */
 export function learnedPool(founders: number): Pool {
   const learners = [wary, trusting].map((temperament) => createLearner(temperament(founders)));
+  const relevance = createRelevance();
   const theories = [0.8, 0.15, 0.05].map(standingOf);
   const [theorist, mean, ignorance] = [23 / 32, 1 / 8, 1 / 32].map(standingOf);
   const agents = new Map<string, Standing>();
@@ -34,7 +36,10 @@ export function learnedPool(founders: number): Pool {
       const topic = topics.get(question.topic);
       const beliefs = voices.map(({ belief }) => belief);
       const weights = voices.map(({ weight }) => weight);
-      const features = featuresOf(voices.map(({ agent, belief, weight }) => ({ id: agent.id, belief, weight })));
+      const kept = relevance.of(voices);
+      const features = featuresOf(
+        voices.map(({ agent, belief, weight }, seat) => ({ id: agent.id, belief, weight: weight * kept[seat] })),
+      );
       const predictions = [
         ...learners.map((learner) => learner.predict(features, topic)),
         productPool(beliefs, weights),
@@ -55,6 +60,7 @@ export function learnedPool(founders: number): Pool {
         learn(answer) {
           outer.learn(answer);
           inner.learn(answer);
+          relevance.learn(voices, answer);
           const top = Math.max(...theories.map(({ logWeight }) => logWeight));
           for (const theory of theories) theory.logWeight = Math.max(theory.logWeight - top, LEAST_LOG_WEIGHT);
           for (const learner of learners) learner.learn(features, answer, topic);
