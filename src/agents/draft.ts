@@ -25,7 +25,7 @@ export function fieldsOf({ board, notice, isLastRound }: View): Record<string, o
 }
 
 /** JSON's value, or the text itself, as models often leave the quotation marks off a plain string. */
-export function valueIn(text: string): unknown {
+function valueIn(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

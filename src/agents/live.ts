@@ -6,12 +6,12 @@ import { EMPTY_READING, type Query } from "../board/board.ts";
 import type { Request } from "../models/model.ts";
 import type { Line } from "../models/switchboard.ts";
 import type { Identity } from "./agent.ts";
-import { draftOf, fieldsOf, querySchema, valueIn } from "./draft.ts";
+import { draftOf, fieldsOf, querySchema } from "./draft.ts";
 import { type Elicitor, objectSchema, receiptOf } from "./elicit.ts";
 import { inTaskOrder, lineUp, lineupFor } from "./lineup.ts";
 import { type Prompts, render } from "./prompts.ts";
 import { propose } from "./propose.ts";
-import { afterThinking } from "./reading.ts";
+import { lastObjectIn } from "./reading.ts";
 import type { Receipt, Respondent, Turn, View } from "./respondent.ts";
 import { quoted, valuesOf } from "./view-text.ts";
 
@@ -81,7 +81,7 @@ export function liveRespondent({ line, elicitor, prompts, seed }: LiveParts): Re
   async function writeQuery(agent: Identity, view: View): Promise<Receipt & { query?: Query }> {
     const format = { kind: "json", schema: objectSchema({ query: querySchema(view.board.tools) }) } as const;
     const reply = await line({ ...requestOf(agent, view, "query", "write-query"), format });
-    return { ...receiptOf([reply]), query: draftOf(valueIn(afterThinking(reply.text)), view.round).query };
+    return { ...receiptOf([reply]), query: draftOf(lastObjectIn(reply.text), view.round).query };
   }
 
   return {

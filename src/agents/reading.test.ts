@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { opensWithWord, readChoice, readStated } from "./reading.ts";
+import { lastObjectIn, opensWithWord, readChoice, readStated } from "./reading.ts";
 
 const labels = ["A", "B", "C"];
 const clean = '{"explanation": "a } and a \\" inside", "probabilities": {"A": 0.5, "B": 0.375, "C": 0.125}}';
@@ -96,4 +96,10 @@ test("the words I and A are not taken for labels", () => {
   const texts = ["I'm sorry", "I cannot", "A good start", "I", "A. lion", "A is right"];
   expect(texts.filter((text) => opensWithWord(text, ten))).toEqual(texts.slice(0, 3));
   expect(opensWithWord("I cannot", labels)).toBe(false);
+});
+
+test("a tool query is found in a fenced reply", () => {
+  const reply = '<think>{"query": 0}</think>Here:\n```json\n{"query": {"tool": "scale", "input": "{}"}}\n```';
+  expect(lastObjectIn(reply)).toEqual({ query: { tool: "scale", input: "{}" } });
+  expect(lastObjectIn("No query.")).toBeUndefined();
 });

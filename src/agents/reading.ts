@@ -112,6 +112,11 @@ function probabilitiesOf(fields: Fields, labels: readonly string[]): number[] | 
   return isComplete || addsUp(outOf(100)) ? normalize(shares) : undefined;
 }
 
+/** The last JSON object in a reply, through markdown and thinking. */
+export function lastObjectIn(text: string): Fields | undefined {
+  return objectIn(objectTexts(afterThinking(text))?.at(-1) ?? "", JSON.parse);
+}
+
 /** The last object that speaks of the options. Earlier ones are drafts. With none, lines such as `A: 70%` make one. */
 function answerIn(text: string): Fields | undefined {
   const said = afterThinking(text);
