@@ -25,11 +25,13 @@ holds() {
     if (!eval(process.argv[1])) { console.error("Does not hold:", process.argv[1], s.collective); process.exit(1); }' "$1"
 }
 
-# Sets $MODEL to the default embedded model, converted from its publisher's safetensors.
+# Sets $MODEL to the default embedded model, converted from its publisher's safetensors, and $SERVED_MODEL to the same
+# at 8 bits, which conda-forge's server runs four times as fast.
 need_model() {
   MODEL=$TOOLS/smollm2-1.7b-instruct-q4_k_m.gguf
+  SERVED_MODEL=$TOOLS/smollm2-1.7b-instruct-q8_0.gguf
   need_conda llama llama.cpp
-  [ -f "$MODEL" ] && return
+  [ -f "$MODEL" ] && [ -f "$SERVED_MODEL" ] && return
   need_conda torch pytorch-cpu transformers sentencepiece numpy
   local work=$TOOLS/conversion
   rm -rf "$work" && mkdir -p "$work/weights"
@@ -40,5 +42,6 @@ need_model() {
   "$TOOLS/torch/bin/python" "$work/llama.cpp/convert_hf_to_gguf.py" "$work/weights" --outtype f16 \
     --outfile "$work/f16.gguf" >"$work/log" 2>&1
   "$TOOLS/llama/bin/llama-quantize" "$work/f16.gguf" "$work/q4.gguf" Q4_K_M >>"$work/log" 2>&1
-  mv "$work/q4.gguf" "$MODEL" && rm -rf "$work"
+  "$TOOLS/llama/bin/llama-quantize" "$work/f16.gguf" "$work/q8.gguf" Q8_0 >>"$work/log" 2>&1
+  mv "$work/q4.gguf" "$MODEL" && mv "$work/q8.gguf" "$SERVED_MODEL" && rm -rf "$work"
 }

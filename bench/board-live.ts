@@ -6,9 +6,6 @@
  * It takes the questions that `--limit` would. All arms answer one question before the next, and agents have no
  * priors, so that the model reads each question's text once.
  */
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { entryOf } from "../src/base/collections.ts";
 import { range } from "../src/base/numbers.ts";
 import { settingsSchema } from "../src/engine/settings.ts";
@@ -17,6 +14,7 @@ import { localModel } from "../src/models/local/model.ts";
 import { meanInterval } from "../src/report/intervals.ts";
 import { loadTask } from "../src/tasks/load.ts";
 import { selectRows } from "../src/tasks/selection.ts";
+import { scratchFolder } from "./measure.ts";
 
 const [weights, task, limit, agentCount] = process.argv.slice(2);
 const selection = settingsSchema.parse({ limit: Number(limit) });
@@ -50,23 +48,21 @@ const common: SwarmSettings = {
   concurrency: 1,
 };
 
-const folder = mkdtempSync(join(tmpdir(), "credence-bench-"));
 const scores = new Map<string, { logLoss: number; accuracy: number }[]>();
-for (const [index, row] of rows.entries()) {
+for (const row of rows) {
   for (const [name, arm] of Object.entries(armsFor(row))) {
     const own = { models: { "own:embedded": model } };
     const { summary } = await run({
       task: [row],
       settings: { ...common, ...arm },
       own,
-      out: join(folder, `${index} ${name}`),
+      out: scratchFolder(),
     });
     const { logLoss, accuracy } = summary.collective;
     entryOf(scores, name, () => []).push({ logLoss: logLoss ?? Number.NaN, accuracy: accuracy ?? Number.NaN });
     console.error(JSON.stringify({ id: row.id, arm: name, logLoss, accuracy, tokensRead }));
   }
 }
-rmSync(folder, { recursive: true });
 
 function cell(values: readonly number[]): string {
   const [estimate, low, high] = Object.values(meanInterval(values)).map((value) => value?.toFixed(2));

@@ -48,20 +48,18 @@ export async function* answerQuestions(
 
 /** The pool, trust, levers, calibrations and ratings learn from one answer. Then agents split or die. */
 async function learn(swarm: Swarm, { deliberation, conclusion, answer }: Graded): Promise<LedgerEvent[]> {
+  const { population, pool, governor, forum } = swarm;
   const { question, position, board } = deliberation;
   const { forecast, ruling, reports } = conclusion;
   forecast.learn?.(answer);
   const events: LedgerEvent[] = [
     ...board.learn(answer),
     ...ruling.learn(answer),
-    ...(await swarm.population.learn({ question, position, reports, answer })),
+    ...(await population.learn({ question, position, reports, answer })),
   ];
   for (const event of events) {
-    if (event.type === "death") swarm.forum.died(event.agent);
-    for (const part of [swarm.pool, swarm.governor]) {
-      if (event.type === "birth") part.born?.(event.agent);
-      if (event.type === "death") part.died?.(event.agent);
-    }
+    if (event.type === "birth") for (const part of [pool, governor]) part.born?.(event.agent);
+    if (event.type === "death") for (const part of [pool, governor, forum]) part.died?.(event.agent);
   }
   return events;
 }
