@@ -41,17 +41,15 @@ export function meanInterval(values: readonly number[], level = 0.95): Interval 
   return { estimate, low: estimate - reach, high: estimate + reach };
 }
 
-const BATCHES = 12;
-
 /**
  * The mean of one difference for each question, given in the order asked. In a run that learns, neighbouring
  * questions are not independent, so the means of long batches give a second interval, and the wider one stands.
  */
-export function pairedDifference(differences: readonly number[], level = 0.95): Interval {
+export function pairedDifference(differences: readonly number[], level = 0.95, batchCount = 12): Interval {
   const plain = meanInterval(differences, level);
-  if (plain.estimate === null || plain.high === null || differences.length <= BATCHES) return plain;
-  const edge = (batch: number): number => Math.round((batch * differences.length) / BATCHES);
-  const batches = range(BATCHES).map((batch) => differences.slice(edge(batch), edge(batch + 1)));
+  if (plain.estimate === null || plain.high === null || differences.length <= batchCount) return plain;
+  const edge = (batch: number): number => Math.round((batch * differences.length) / batchCount);
+  const batches = range(batchCount).map((batch) => differences.slice(edge(batch), edge(batch + 1)));
   const { low, high } = meanInterval(
     batches.map((batch) => sum(batch) / batch.length),
     level,

@@ -58,6 +58,8 @@ export interface Scores {
 }
 
 const MOST_AGENTS = 500;
+/** The luck of a birth lasts for much of a run, so only long batches show it. */
+const BATCHES_UNDER_EVOLUTION = 5;
 
 interface Track {
   tally: ProfileTally;
@@ -129,6 +131,8 @@ export function scoresSection({ ask }: Pick<PoolSettings, "ask">): Section<Score
       const against = (losses: Losses): { logLoss: Interval } => ({
         logLoss: pairedDifference(
           losses.flatMap((loss, place) => (loss === undefined ? [] : collective.losses[place] - loss)),
+          0.95,
+          dead.size > 0 ? BATCHES_UNDER_EVOLUTION : undefined,
         ),
       });
       const series = {
