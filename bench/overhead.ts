@@ -1,9 +1,10 @@
 // CPU a call and wall time against a loopback server, beside LangGraph.js and the bare SDK.
-// Usage: npm install --prefix bench/peers --no-package-lock && npx tsx bench/overhead.ts [cpu]
+// Usage: npm install --prefix bench/peers --no-package-lock && npx tsx bench/overhead.ts [cpu|wall]
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { median } from "simple-statistics";
 import { bundledPath } from "../src/base/files.ts";
 import { normalStream, randomStream } from "../src/base/random.ts";
 import { COMMAND, check, measureNode, scratchFolder, syntheticTask } from "./measure.ts";
@@ -23,9 +24,9 @@ const contenders = {
 };
 
 /** Runs one contender against a fresh server whose latency is log-normal, with sigma 1. */
-async function race(args: string[], medianMs: number) {
-  const random = randomStream(1, "replies");
-  const normal = normalStream(randomStream(1, "latency"));
+async function race(args: string[], medianMs: number, seed: number) {
+  const random = randomStream(seed, "replies");
+  const normal = normalStream(randomStream(seed, "latency"));
   const served = { calls: 0, latencyS: 0 };
   const server = createServer(async (request, response) => {
     const { response_format } = (await json(request)) as { response_format?: object };
@@ -54,19 +55,41 @@ async function race(args: string[], medianMs: number) {
   };
 }
 
-async function raceAll(medianMs: number, columns: string[]) {
-  const results: Record<string, Awaited<ReturnType<typeof race>>> = {};
-  for (const [name, args] of Object.entries(contenders)) results[name] = await race(args(), medianMs);
-  console.table(results, columns);
-  return results;
+type Result = Awaited<ReturnType<typeof race>>;
+
+/** Prints each contender's figure in every heat, and returns their medians. */
+function mediansOf(results: Record<string, Result[]>, figure: keyof Result): Record<string, number> {
+  const rows = Object.entries(results).map(([name, heats]) => {
+    const values = heats.map((heat) => Number(heat[figure].toFixed(2)));
+    console.log(`${figure}, ${name}: ${median(values)} (${values.join(", ")})`);
+    return [name, median(values)];
+  });
+  return Object.fromEntries(rows);
 }
 
-const quick = await raceAll(0, ["calls", "cpuMsPerCall"]);
-check("CPU a call, over LangGraph.js's", quick.credence.cpuMsPerCall / quick["LangGraph.js"].cpuMsPerCall, {
-  atMost: 0.5,
-});
+const noResults = (): Record<string, Result[]> => Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
+
+if (process.argv[2] !== "wall") {
+  // Heats alternate, so that a machine whose speed drifts treats all alike.
+  const results = noResults();
+  for (const seed of [1, 2, 3]) {
+    for (const [name, args] of Object.entries(contenders)) results[name].push(await race(args(), 0, seed));
+  }
+  const cpu = mediansOf(results, "cpuMsPerCall");
+  check("CPU a call, over LangGraph.js's", cpu.credence / cpu["LangGraph.js"], { atMost: 0.5 });
+}
+
 if (process.argv[2] !== "cpu") {
-  const slow = await raceAll(200, ["calls", "wallS", "overBound"]);
-  check("wall time over the lower bound", slow.credence.overBound, { atMost: 1.3 });
-  check("the same, with evolution and levers", slow["credence, evolution and levers"].overBound, { atMost: 1.5 });
+  // One slow reply near the end decides a heat, so there are five. The contenders mostly wait, and run side by side.
+  const results = noResults();
+  await Promise.all(
+    Object.entries(contenders).map(async ([name, args], lane) => {
+      await sleep(2000 * lane);
+      for (const seed of [1, 2, 3, 4, 5]) results[name].push(await race(args(), 200, seed));
+    }),
+  );
+  mediansOf(results, "wallS");
+  const wall = mediansOf(results, "overBound");
+  check("wall time over the lower bound", wall.credence, { atMost: 1.3 });
+  check("the same, with evolution and levers", wall["credence, evolution and levers"], { atMost: 1.5 });
 }
