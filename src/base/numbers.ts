@@ -1,6 +1,6 @@
 export function sum(values: readonly number[]): number {
   let total = 0;
-  for (const value of values) total += value;
+  for (let index = 0; index < values.length; index++) total += values[index];
   return total;
 }
 

@@ -32,9 +32,7 @@ export function rounded(belief: Belief): number[] {
 
 /** The top probability. */
 export function confidenceOf(belief: Belief): number {
-  let top = 0;
-  for (const probability of belief) if (probability > top) top = probability;
-  return top;
+  return belief[topOption(belief)];
 }
 
 /** Probabilities this close are tied. */
@@ -47,7 +45,9 @@ export function ballot(belief: Belief): number[] {
 }
 
 export function topOption(belief: Belief): number {
-  return belief.indexOf(Math.max(...belief));
+  let top = 0;
+  for (let option = 1; option < belief.length; option++) if (belief[option] > belief[top]) top = option;
+  return top;
 }
 
 /** In bits. */

@@ -26,7 +26,7 @@ export function credit(belief: Belief, answer: number): number {
   const top = confidenceOf(belief) - TIE;
   if (belief[answer] < top) return 0;
   let ties = 0;
-  for (const probability of belief) if (probability >= top) ties += 1;
+  for (let option = 0; option < belief.length; option++) if (belief[option] >= top) ties += 1;
   return 1 / ties;
 }
 
