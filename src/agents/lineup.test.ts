@@ -16,7 +16,7 @@ test.each(["slate", "vitamin A and vitamin D", "all mammals"])("options beside %
   expect(ordersOf(["red", "green", option]).size).toBe(6);
 });
 
-test.each(["both A and B", "A and B", "(a) or (b)", "Both of the above"])(
+test.each(["both A and B", "A and B", "(a) or (b)", "Both of the above", "All of the above"])(
   "options beside %j keep their order",
   (option) => {
     expect([...ordersOf(["red", "green", option, "none of these"])]).toEqual(["0123"]);

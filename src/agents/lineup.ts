@@ -24,7 +24,7 @@ export function refersToOthers(options: readonly string[]): boolean {
   return options.some((text) => text !== NONE_OF_THESE && (sumsUp(text) || namesLetters(text)));
 }
 
-/** Some files list the right option first, so the file's order is kept only where an option's meaning depends on it. */
+/** Some files list the right option first, so the file's order is kept only where an option refers to places in it. */
 function orderOf(options: readonly string[], random: Random): number[] {
   const all = range(options.length);
   // Bare letters point into the question, and each is shown under its own.
@@ -35,13 +35,14 @@ function orderOf(options: readonly string[], random: Random): number[] {
   const plain = all.filter((option) => !sumsUp(options[option]));
   const naming = plain.filter((option) => namesLetters(options[option]));
   const pointsAtPlaces = options.some(namesLetters) && plain.length - naming.length >= 2;
-  if (pointsAtPlaces || /^(both|n?either) of the above/i.test(options[2] ?? "")) return all;
+  const pointsUp = options.slice(1).some((text) => sumsUp(text) && /\babove\b/i.test(text));
+  if (pointsAtPlaces || pointsUp) return all;
   const rankOf = (option: number): string => (options[option] === NONE_OF_THESE ? "\uffff" : options[option]);
   const closing = all.filter((option) => !plain.includes(option)).sort((a, b) => (rankOf(a) < rankOf(b) ? -1 : 1));
   return [...shuffled(plain, random), ...closing];
 }
 
-/** Position alone moves a model's accuracy, so options are shuffled. One such as "all of the above" goes last. */
+/** Position alone moves a model's accuracy, so options are shuffled. One such as "neither" goes last. */
 export function lineUp(options: readonly string[], random: Random): Lineup {
   return orderOf(options, random).map((option, place) => ({ label: labelOf(place), text: options[option], option }));
 }
