@@ -1,5 +1,5 @@
 // CPU a call and wall time against a loopback server, beside LangGraph.js and the bare SDK.
-// Usage: npm install --prefix bench/peers --no-package-lock && npx tsx bench/overhead.ts [cpu|wall]
+// Usage: npm install --prefix bench/peers --no-package-lock && npx tsx bench/overhead.ts [cpu | wall SEED...]
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
@@ -67,27 +67,24 @@ function mediansOf(results: Record<string, Result[]>, figure: keyof Result): Rec
   return Object.fromEntries(rows);
 }
 
-const noResults = (): Record<string, Result[]> => Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
+/** Heats alternate, so that a machine whose speed drifts treats all alike. */
+async function heats(medianMs: number, seeds: number[]): Promise<Record<string, Result[]>> {
+  const results: Record<string, Result[]> = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
+  for (const seed of seeds) {
+    for (const [name, args] of Object.entries(contenders)) results[name].push(await race(args(), medianMs, seed));
+  }
+  return results;
+}
 
 if (process.argv[2] !== "wall") {
-  // Heats alternate, so that a machine whose speed drifts treats all alike.
-  const results = noResults();
-  for (const seed of [1, 2, 3]) {
-    for (const [name, args] of Object.entries(contenders)) results[name].push(await race(args(), 0, seed));
-  }
-  const cpu = mediansOf(results, "cpuMsPerCall");
+  const cpu = mediansOf(await heats(0, [1, 2, 3]), "cpuMsPerCall");
   check("CPU a call, over LangGraph.js's", cpu.credence / cpu["LangGraph.js"], { atMost: 0.5 });
 }
 
 if (process.argv[2] !== "cpu") {
-  // One slow reply near the end decides a heat, so there are five. The contenders mostly wait, and run side by side.
-  const results = noResults();
-  await Promise.all(
-    Object.entries(contenders).map(async ([name, args], lane) => {
-      await sleep(2000 * lane);
-      for (const seed of [1, 2, 3, 4, 5]) results[name].push(await race(args(), 200, seed));
-    }),
-  );
+  // One slow reply near the end can decide a heat.
+  const seeds = process.argv.length > 3 ? process.argv.slice(3).map(Number) : [1, 2, 3, 4, 5];
+  const results = await heats(200, seeds);
   mediansOf(results, "wallS");
   const wall = mediansOf(results, "overBound");
   check("wall time over the lower bound", wall.credence, { atMost: 1.3 });

@@ -15,12 +15,12 @@ for source in "$tarball" "git+file://$checkout"; do
   npm install --silent --prefer-offline "$source"
   [ ! -e node_modules/node-llama-cpp ]
   [ ! -e node_modules/bullmq ]
-  npx --no credence init >/dev/null
-  npx --no credence run tasks/everyday.jsonl --model sim:noisy --out runs/first >/dev/null
+  node_modules/.bin/credence init >/dev/null
+  node_modules/.bin/credence run tasks/everyday.jsonl --model sim:noisy --out runs/first >/dev/null
   grep -q 'calibrated leader' runs/first/report.html
-  npx --no credence verify runs/first >/dev/null
+  node_modules/.bin/credence verify runs/first >/dev/null
   node --input-type=module -e 'import { report } from "credence-swarm"; process.exit((await report("runs/first")).summary.questions === 150 ? 0 : 1)'
   touch model.gguf
-  refuses 'npm install node-llama-cpp' npx --no credence run tasks/everyday.jsonl --model local:model.gguf
-  refuses 'npm install bullmq' npx --no credence worker --redis redis://127.0.0.1:1 --model openai:any
+  refuses 'npm install node-llama-cpp' node_modules/.bin/credence run tasks/everyday.jsonl --model local:model.gguf
+  refuses 'npm install bullmq' node_modules/.bin/credence worker --redis redis://127.0.0.1:1 --model openai:any
 done
