@@ -22,5 +22,5 @@ for source in "$tarball" "git+file://$checkout"; do
   node --input-type=module -e 'import { report } from "credence-swarm"; process.exit((await report("runs/first")).summary.questions === 150 ? 0 : 1)'
   touch model.gguf
   refuses 'npm install node-llama-cpp' node_modules/.bin/credence run tasks/everyday.jsonl --model local:model.gguf
-  refuses 'npm install bullmq' node_modules/.bin/credence worker --redis redis://127.0.0.1:1 --model openai:any
+  refuses 'npm install bullmq' node_modules/.bin/credence worker --redis redis://127.0.0.1:1
 done
