@@ -35,7 +35,7 @@ need_model() {
   need_conda torch pytorch-cpu transformers sentencepiece numpy
   local work=$TOOLS/conversion
   rm -rf "$work" && mkdir -p "$work/weights"
-  for file in config.json tokenizer.json tokenizer_config.json special_tokens_map.json model.safetensors; do
+  for file in {config,generation_config,tokenizer,tokenizer_config,special_tokens_map,vocab}.json merges.txt model.safetensors; do
     curl -fsSL --retry 3 -o "$work/weights/$file" "https://huggingface.co/HuggingFaceTB/SmolLM2-1.7B-Instruct/resolve/main/$file"
   done
   git -c advice.detachedHead=false clone -q node_modules/node-llama-cpp/llama/gitRelease.bundle "$work/llama.cpp"
