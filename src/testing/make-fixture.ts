@@ -11,5 +11,11 @@ const task = Array.from({ length: 8 }, (_, index) => ({
 }));
 const selection = { step: 0.5, grace: 3 };
 const settings = { models: ["scripted"], elicit: "stated", agents: 3, selection };
-const { summary } = await run({ task, settings, own: { models: { scripted: scriptedModel } }, out: process.argv[2] });
+const { summary } = await run({
+  task,
+  settings,
+  own: { models: { scripted: scriptedModel } },
+  out: process.argv[2],
+  page: false,
+});
 console.log(`${summary.calls} calls, ${summary.evolution.births} births, ledgerHead ${summary.ledgerHead}`);
