@@ -16,6 +16,8 @@ import { verdictOn } from "./verdict.ts";
 /** An island has a child on trial for every two agents, within these bounds. */
 const FEWEST_ON_TRIAL = 3;
 const MOST_ON_TRIAL = 16;
+/** Trials that take longer are more at once: as many again for every so many questions of `trialEvery`. */
+const QUESTIONS_PER_ROOM = 8;
 const MISSES_SHOWN = 6;
 
 /** The next questions of one child's trial, and those of them on which its parent is asked as well. */
@@ -39,6 +41,8 @@ async function hold({ child, parent, questions, forParent }: Batch, trialRunner:
 /**
  * Makes children of the best agents, and tries them on graded questions that their parents have answered, in batches,
  * until each has its verdict or the questions or the allowance run out. So a trial waits for no question under way.
+ * The run does wait for each batch, which the questions under way can hide only now and then. So with `trialEvery`, a
+ * trial gets one batch at a time, as large as all that it has had, until the last time before a holdout.
  */
 export async function* breed(
   state: PopulationState,
@@ -48,10 +52,13 @@ export async function* breed(
 ): AsyncGenerator<SelectionEvent> {
   const { trials, members } = state;
   const { trialRunner } = breeding;
-  const { grace, diversity } = settings.selection;
-  const horizon = trialRunner.horizon();
+  const { grace, diversity, trialEvery = 0 } = settings.selection;
+  const horizon = trialRunner.horizon(0);
   if (horizon && horizon.toAnswer < grace) return;
+  const nextTime = trialRunner.horizon(trialEvery) ?? { toLearn: Infinity, toAnswer: Infinity };
+  const isPaced = trialEvery > 0 && nextTime.toLearn >= 0;
   const batchSize = Math.ceil(grace / 2);
+  const roomScale = Math.max(1, trialEvery / QUESTIONS_PER_ROOM);
   const funds = (): number => spendable(trials, horizon?.toLearn ?? 0, settings);
   const parentOf = ({ child }: Trial): Member => members.get(child.agent.parents[0]) as Member;
   const kept = [...trials.questions].reverse().flatMap(([id, attempts]) => {
@@ -63,7 +70,7 @@ export async function* breed(
   function batchFor(parent: Agent, tried?: Trial["attempts"]): Omit<Batch, "child"> | undefined {
     const next = kept
       .filter(({ asked, attempts }) => attempts.has(parent.id) && !tried?.has(asked.id))
-      .slice(0, batchSize);
+      .slice(0, Math.max(batchSize, trialEvery > 0 ? (tried?.size ?? 0) : 0));
     if (next.length < batchSize) return undefined;
     const unlike = next.filter(({ asked, attempts }) => asked.evidence && !attempts.get(parent.id)?.isAlone);
     return { parent, questions: next.map(({ asked }) => asked), forParent: unlike.map(({ asked }) => asked) };
@@ -97,7 +104,7 @@ export async function* breed(
     for (const turn of state.powers.keys()) {
       const home = (turn + state.serial) % state.powers.length;
       const island = islandMembers(state, home);
-      const room = Math.min(MOST_ON_TRIAL, Math.max(FEWEST_ON_TRIAL, island.length / 2));
+      const room = Math.min(MOST_ON_TRIAL, Math.max(FEWEST_ON_TRIAL, island.length / 2)) * roomScale;
       const taken = waiting.filter((trial) => parentOf(trial).island === home).length;
       for (let place = taken; place < room && left > 0 && island.length > 1; place++) {
         const batch = drawParent(island, `${state.serial + parents.length}`);
@@ -140,9 +147,10 @@ export async function* breed(
   }
 
   yield* judge();
-  yield* conceive();
+  if (!isPaced || nextTime.toAnswer >= grace) yield* conceive();
   for (let batches = affordableBatches(); batches.length > 0; batches = affordableBatches()) {
     yield* await Promise.all(batches.map((batch) => hold(batch, trialRunner)));
     yield* judge();
+    if (isPaced) return;
   }
 }

@@ -57,7 +57,7 @@ test("a copier ranks below every informed agent, and neither it nor a liar repro
 test("under a long lag, liars do not breed while the children of the best have yet to be heard", async () => {
   const agents = [...foundersOf("own:informed", 1), ...foundersOf("own:liar", 5)];
   for (const seed of [1, 2, 3]) {
-    const { lineage } = await evolutionOf(120, { agents, lag: 64, calibration: "off", seed });
+    const { lineage } = await evolutionOf(180, { agents, lag: 64, calibration: "off", seed });
     const families = lineage.filter(({ generation }) => generation > 0).map(({ founder }) => founder);
     expect(new Set(families)).toEqual(new Set(["a1"]));
   }

@@ -53,7 +53,7 @@ export async function* select(
     for (const island of range(count)) yield* selectByPaper(state, island, question, settings, breeding);
   } else {
     for (const island of range(count)) yield* deathsOn(island, state, settings);
-    if (trialRunner && state.lessons % BREED_EVERY === 0)
+    if (trialRunner && state.lessons % (settings.selection.trialEvery || BREED_EVERY) === 0)
       yield* breed(state, question, settings, { ...breeding, trialRunner });
   }
   if (count > 1 && state.lessons % migrateEvery === 0) yield* migrations(state, count);

@@ -81,6 +81,15 @@ export const evolutionSettings = {
       .max(10)
       .default(0.24)
       .describe("The most calls for rewrites and trials, as a share of those that answer questions."),
+    trialEvery: z
+      .int()
+      .min(0)
+      .max(100)
+      .optional()
+      .describe(
+        "Trials go one batch further after this many graded questions, so that the run seldom waits for them. " +
+          "0 takes each as far as it can go. By default half of `lag`, up to 32, and 0 for a `lag` under 16.",
+      ),
     contribution: share.default(0.3).describe("The part of a rating that rests on what the agent adds to the pool."),
     diversity: share
       .default(0.5)
@@ -124,6 +133,10 @@ export type EvolutionSettings = SettingsOf<typeof evolutionSettings> & {
 
 export function defaultCap({ evolution }: { evolution?: string }, founders: number): number {
   return evolution === "paper" ? 2 * founders : founders;
+}
+
+export function defaultTrialEvery(lag: number): number {
+  return lag < 16 ? 0 : Math.min(32, Math.floor(lag / 2));
 }
 
 /** The most by which evolution can multiply the founders' calls. */

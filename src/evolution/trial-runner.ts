@@ -31,6 +31,6 @@ export interface TrialRunner {
   openKey(id: string): string | undefined;
   /** Has one agent answer graded questions alone. */
   ask(agent: Agent, questions: readonly Question[]): Promise<{ attempts: Attempt[]; calls: number }>;
-  /** Where it is known: how many questions are still to be learned from, and how many a child seated now would answer. */
-  horizon(): { toLearn: number; toAnswer: number } | undefined;
+  /** Where it is known: how many questions will be left to learn from after `later` more, and for a child seated then. */
+  horizon(later: number): { toLearn: number; toAnswer: number } | undefined;
 }

@@ -168,3 +168,19 @@ test("under --batch, trials are made directly and add no batch", async () => {
   expect(server.direct).toHaveLength(summary.evolution.trials.calls);
   expect(server.batches).toHaveLength(3);
 });
+
+test("at a long lag the run waits for one batch of a trial every 32 questions, and with trialEvery=0 for many", async () => {
+  async function batchesOf(selection) {
+    const { events } = await simulateWord(200, 15, { selection });
+    let graded = 0;
+    return events.flatMap(({ type, agent }) => {
+      if (type === "grade") graded += 1;
+      return type === "trial" ? [[graded, agent]] : [];
+    });
+  }
+  const paced = await batchesOf({});
+  expect(new Set(paced.map(([graded]) => graded))).toEqual(new Set([32, 64, 96]));
+  expect(new Set(paced.map(String)).size).toBe(paced.length);
+  const unpaced = await batchesOf({ trialEvery: 0 });
+  expect(new Set(unpaced.map(String)).size).toBeLessThan(unpaced.length);
+});

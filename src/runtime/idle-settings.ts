@@ -15,7 +15,7 @@ type Rule = [keys: string, holds: boolean, reason: string];
 const OF_THE_BOARD =
   "discussion disclose settleAt maxPosts maxArgument maxFacts topology neighbours groupScale promises explorers trust guardModel levers.monitor levers.paraphraser";
 const OF_SELECTION =
-  "holdout maxPopulation mutation selection.splitAt selection.dieAt selection.grace selection.trialShare islands.migrateEvery";
+  "holdout maxPopulation mutation selection.splitAt selection.dieAt selection.grace selection.trialShare selection.trialEvery islands.migrateEvery";
 
 function rulesFor(manifest: Manifest, rows: readonly TaskRow[], ownParts: readonly string[]): Rule[] {
   const { settings, founders, cast = {} } = manifest;
@@ -66,7 +66,7 @@ function rulesFor(manifest: Manifest, rows: readonly TaskRow[], ownParts: readon
       founders.length === 1 && settings.evolution !== "off",
       "one agent has no rival to be rated against",
     ],
-    ["selection.trialShare", settings.evolution === "paper", "the paper's children have no trial"],
+    ["selection.trialShare selection.trialEvery", settings.evolution === "paper", "the paper's children have no trial"],
     ["mutation.switchModel", models.length === 1, "the swarm has one model"],
     ["islands.migrateEvery", settings.islands.count === 1, "there is one island"],
     ["rota.window", settings.rota.share === 1, "every agent answers every question"],

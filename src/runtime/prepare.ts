@@ -7,7 +7,7 @@ import { UserError } from "../base/errors.ts";
 import { checkBoardSettings } from "../board/settings.ts";
 import { dealFounders } from "../evolution/founders.ts";
 import { checkEvolution } from "../evolution/holdout.ts";
-import { defaultCap } from "../evolution/settings.ts";
+import { defaultCap, defaultTrialEvery } from "../evolution/settings.ts";
 import { ignoresBoard, isBehindApi, isRecorded, modelName } from "../models/providers.ts";
 import type { ModelConfig } from "../models/settings.ts";
 import { callPricesOf } from "../pool/prices.ts";
@@ -70,6 +70,7 @@ async function design(
 
   const innerLags = Object.values(nested ?? {}).map(({ settings }) => settings.lag);
   const part = checked.batch ? Math.ceil(Math.min(rows.length, checked.limit ?? Infinity) / BATCHED_PARTS) : 0;
+  const lag = checked.lag ?? Math.max(models.some(waits) ? Math.max(API_LAG, part) : 1, ...innerLags);
   const settings: Settings = {
     ...checked,
     models,
@@ -80,7 +81,8 @@ async function design(
         models.every(ignoresBoard) && checked.discussion !== "average" ? 1 : 2,
         models.some(isRecorded) ? recordedRounds(rows) : 1,
       ),
-    lag: checked.lag ?? Math.max(models.some(waits) ? Math.max(API_LAG, part) : 1, ...innerLags),
+    lag,
+    selection: { ...checked.selection, trialEvery: checked.selection.trialEvery ?? defaultTrialEvery(lag) },
     evolution: checked.evolution ?? (models.every(isRecorded) ? "off" : "on"),
     maxPopulation: checked.maxPopulation ?? defaultCap(checked, founders.length),
     ask: checked.costPerQuestion === undefined ? checked.ask : "adaptive",

@@ -117,9 +117,9 @@ export async function* runEvents(run: Run, wiring: Wiring): AsyncGenerator<Ledge
     const { swarm } = run;
     const questions = rowsOf(run, phase).map(questionOf);
     const unasked = questions.slice(placeOf(run) + (swarm.state.uncommitted ? 1 : 0));
-    const horizon = () => {
-      const toLearn = questions.length - placeOf(run);
-      return { toLearn, toAnswer: toLearn - swarm.state.opened.length + heldOut };
+    const horizon = (later: number) => {
+      const toLearn = questions.length - placeOf(run) - later;
+      return { toLearn, toAnswer: Math.max(0, toLearn - swarm.state.opened.length) + heldOut };
     };
     const byId = new Map(questions.map((question) => [question.id, question]));
     const graded = { question: (id: string) => byId.get(id), oracle };

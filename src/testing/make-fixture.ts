@@ -3,14 +3,22 @@
 import { run } from "../operations/run.ts";
 import { scriptedModel } from "./scripted-model.ts";
 
-const task = Array.from({ length: 8 }, (_, index) => ({
+const task = Array.from({ length: 32 }, (_, index) => ({
   id: `q${index}`,
   question: `What is ${index} + ${index}?`,
   options: [0, 1, 2, 3].map((place) => `${2 * index + place - (index % 4)}`),
   answer: index % 4,
 }));
 const selection = { grace: 2, splitAt: 0.55, trialShare: 1 };
-const settings = { models: ["scripted"], elicit: "stated", agents: 3, selection };
+const settings = {
+  models: ["scripted"],
+  elicit: "stated",
+  agents: 3,
+  lag: 16,
+  holdout: 0.125,
+  governance: "standard",
+  selection,
+};
 const { summary } = await run({
   task,
   settings,

@@ -52,7 +52,10 @@ export const anySettings = fc.record(
     costPerQuestion: oneOf(0.003),
     callPrices: oneOf({ "own:mock": 0.001 }, { "own:mock": { input: 100, output: 400 } }),
     evolution: oneOf("off", "paper", "random"),
-    selection: oneOf({ step: 0.3, grace: 2 }, { grace: 2, splitAt: 0.55, trialShare: 1 }),
+    selection: oneOf(
+      { step: 0.3, grace: 2 },
+      ...[0, 5].map((trialEvery) => ({ grace: 2, splitAt: 0.55, trialShare: 1, trialEvery })),
+    ),
     holdout: oneOf(0.3),
     islands: oneOf({ count: 2, migrateEvery: 5 }),
     rota: oneOf({ share: 0.5 }),
