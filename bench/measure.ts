@@ -34,10 +34,17 @@ export function syntheticTask(questions: number): string {
 
 const REPORT_USAGE = `data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))`;
 
-export async function measureNode(args: string[], env: Record<string, string> = {}): Promise<Cost> {
+export const node = (...args: string[]): string[] => [process.execPath, "--import", REPORT_USAGE, ...args];
+
+export function measureNode(args: string[], env?: Record<string, string>): Promise<Cost> {
+  return measure(node(...args), env);
+}
+
+/** Runs a program that ends by writing its usage to standard error, as Node's `process.resourceUsage()` has it. */
+export async function measure([program, ...args]: string[], env: Record<string, string> = {}): Promise<Cost> {
   const options = { env: { ...process.env, XDG_CACHE_HOME: scratchFolder(), ...env }, maxBuffer: 2 ** 29 };
   const start = performance.now();
-  const { stdout, stderr } = await promisify(execFile)(process.execPath, ["--import", REPORT_USAGE, ...args], options);
+  const { stdout, stderr } = await promisify(execFile)(program, args, options);
   const wallS = (performance.now() - start) / 1000;
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trim().split("\n").at(-1) ?? "");
   return { wallS, cpuS: (userCPUTime + systemCPUTime) / 1e6, peakMb: maxRSS / 1024, stdout };

@@ -1,5 +1,6 @@
-// CPU a call and wall time against a loopback server, beside LangGraph.js and the bare SDK.
+// CPU a call and wall time against a loopback server, beside LangGraph.js, Inspect and the bare SDK.
 // Usage: npm install --prefix bench/peers --no-package-lock && npx tsx bench/overhead.ts [cpu | wall SEED...]
+// Inspect runs where $PYTHON names a Python that has the packages inspect-ai and openai.
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
@@ -7,20 +8,22 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { median } from "simple-statistics";
 import { bundledPath } from "../src/base/files.ts";
 import { normalStream, randomStream } from "../src/base/random.ts";
-import { COMMAND, check, measureNode, scratchFolder, syntheticTask } from "./measure.ts";
+import { COMMAND, check, measure, node, scratchFolder, syntheticTask } from "./measure.ts";
 
 const IN_FLIGHT = 64;
 const task = syntheticTask(250);
 
 const credence = (...settings: string[]): string[] => [
-  ...[COMMAND, "run", task, "--model", "openai:bench", "--agents", "8", "--rounds", "2", "--out", scratchFolder()],
+  ...node(COMMAND, "run", task, "--model", "openai:bench", "--agents", "8", "--rounds", "2", "--out", scratchFolder()),
   ...["--concurrency", `${IN_FLIGHT}`, ...["elicit=stated", ...settings].flatMap((setting) => ["--set", setting])],
 ];
+const { PYTHON } = process.env;
 const contenders = {
   credence: () => credence("evolution=off"),
   "credence, evolution and levers": () => credence("evolution=on", "governance=standard", "maxPopulation=8"),
-  "bare SDK": () => [bundledPath("bench/peers/bare-sdk.js"), task],
-  "LangGraph.js": () => [bundledPath("bench/peers/langgraph.js"), task],
+  "bare SDK": () => node(bundledPath("bench/peers/bare-sdk.js"), task),
+  "LangGraph.js": () => node(bundledPath("bench/peers/langgraph.js"), task),
+  ...(PYTHON && { Inspect: () => [PYTHON, bundledPath("bench/peers/inspect_debate.py"), task, scratchFolder()] }),
 };
 
 /** Runs one contender against a fresh server whose latency is log-normal, with sigma 1. */
@@ -40,12 +43,16 @@ async function race(args: string[], medianMs: number, seed: number) {
     const choices = [{ index: 0, message: { role: "assistant", content }, finish_reason: "stop" }];
     response.setHeader("content-type", "application/json");
     response.end(
-      JSON.stringify({ id: `${served.calls}`, choices, usage: { prompt_tokens: 200, completion_tokens: 40 } }),
+      JSON.stringify({
+        id: `${served.calls}`,
+        choices,
+        usage: { prompt_tokens: 200, completion_tokens: 40, total_tokens: 240 },
+      }),
     );
   });
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
-  const { wallS, cpuS } = await measureNode(args, { OPENAI_BASE_URL: address, OPENAI_API_KEY: "none" });
+  const { wallS, cpuS } = await measure(args, { OPENAI_BASE_URL: address, OPENAI_API_KEY: "none" });
   server.close();
   return {
     calls: served.calls,
@@ -78,6 +85,8 @@ async function heats(medianMs: number, seeds: number[]): Promise<Record<string, 
 
 if (process.argv[2] !== "wall") {
   const cpu = mediansOf(await heats(0, [1, 2, 3]), "cpuMsPerCall");
+  check("CPU a call, over the bare SDK's", cpu.credence / cpu["bare SDK"], { atMost: 1.15 });
+  if (PYTHON) check("CPU a call, over Inspect's", cpu.credence / cpu.Inspect, { atMost: 0.5 });
   check("CPU a call, over LangGraph.js's", cpu.credence / cpu["LangGraph.js"], { atMost: 0.5 });
 }
 

@@ -1,10 +1,10 @@
 # Published benchmarks load with their own counts and answers, and their native form loads back the same.
 source .ci/tools.sh
 need_data
-BENCHMARKS=$DATA/benchmarks node --input-type=module <<'EOF'
+BENCHMARKS=$DATA/benchmarks node --import tsx --input-type=module <<'EOF'
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
-import { lineupFor } from "./dist/agents/lineup.js";
+import { lineupFor } from "./src/agents/lineup.ts";
 import { inspectTask } from "./dist/index.js";
 
 const pathOf = (file) => `${process.env.BENCHMARKS}/${file}`;

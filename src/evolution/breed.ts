@@ -4,6 +4,7 @@ import { normalStream, randomStream, shuffled } from "../base/random.ts";
 import { isRecorded } from "../models/providers.ts";
 import type { Question } from "../tasks/question.ts";
 import { rarityBonuses } from "./diversity.ts";
+import type { Estimate } from "./estimate.ts";
 import type { SelectionEvent, TrialEvent } from "./events.ts";
 import type { Member } from "./member.ts";
 import { type Breeding, type BreedingSettings, childOf, configOf } from "./mutation.ts";
@@ -26,6 +27,11 @@ interface Batch {
   parent: Agent;
   questions: Question[];
   forParent: Question[];
+}
+
+interface Parent {
+  batch: Omit<Batch, "child">;
+  merit: Estimate;
 }
 
 async function hold({ child, parent, questions, forParent }: Batch, trialRunner: TrialRunner): Promise<TrialEvent> {
@@ -68,9 +74,12 @@ export async function* breed(
 
   /** Where evidence is dealt out, a reply given in company cannot be compared with a child's. */
   function batchFor(parent: Agent, tried?: Trial["attempts"]): Omit<Batch, "child"> | undefined {
-    const next = kept
-      .filter(({ asked, attempts }) => attempts.has(parent.id) && !tried?.has(asked.id))
-      .slice(0, Math.max(batchSize, trialEvery > 0 ? (tried?.size ?? 0) : 0));
+    const most = Math.max(batchSize, trialEvery > 0 ? (tried?.size ?? 0) : 0);
+    const next: typeof kept = [];
+    for (const question of kept) {
+      const isNew = question.attempts.has(parent.id) && !tried?.has(question.asked.id);
+      if (isNew && next.push(question) === most) break;
+    }
     if (next.length < batchSize) return undefined;
     const unlike = next.filter(({ asked, attempts }) => asked.evidence && !attempts.get(parent.id)?.isAlone);
     return { parent, questions: next.map(({ asked }) => asked), forParent: unlike.map(({ asked }) => asked) };
@@ -80,20 +89,21 @@ export async function* breed(
     return (questions.length + forParent.length) * trials.callsPerTurn.mean;
   }
 
-  /** Thompson sampling: each agent is drawn about as often as it is likely to be the best. */
-  function drawParent(island: readonly Member[], id: string): Omit<Batch, "child"> | undefined {
-    const draw = normalStream(randomStream(settings.seed, "parent", id));
+  /** The agents that can have a child, each with that child's first batch. A recorded agent's could only repeat it. */
+  function possibleParents(island: readonly Member[]): Parent[] {
     const bonusOf = rarityBonuses(island, diversity);
-    const heard = new Set(kept.flatMap(({ attempts }) => [...attempts.keys()]));
-    // A recorded agent's child could only repeat it.
-    const able = island.filter(
-      ({ agent }) => heard.has(agent.id) && !isRecorded(configOf(agent, settings.models)) && batchFor(agent),
-    );
-    const merits = able.map(
-      (member) => member.worth.mean + bonusOf(member) + draw() * Math.sqrt(member.worth.variance),
-    );
-    const best = able[merits.indexOf(Math.max(...merits))];
-    return best && batchFor(best.agent);
+    return island.flatMap((member) => {
+      const batch = batchFor(member.agent);
+      const isAble = batch && !isRecorded(configOf(member.agent, settings.models));
+      return isAble ? { batch, merit: { ...member.worth, mean: member.worth.mean + bonusOf(member) } } : [];
+    });
+  }
+
+  /** Thompson sampling: each agent is drawn about as often as it is likely to be the best. */
+  function drawParent(parents: readonly Parent[], id: string): Parent | undefined {
+    const draw = normalStream(randomStream(settings.seed, "parent", id));
+    const merits = parents.map(({ merit }) => merit.mean + draw() * Math.sqrt(merit.variance));
+    return parents[merits.indexOf(Math.max(...merits))];
   }
 
   /** A child is made only while there is enough left for the shortest trial of every child. */
@@ -106,8 +116,10 @@ export async function* breed(
       const island = islandMembers(state, home);
       const room = Math.min(MOST_ON_TRIAL, Math.max(FEWEST_ON_TRIAL, island.length / 2)) * roomScale;
       const taken = waiting.filter((trial) => parentOf(trial).island === home).length;
+      let possible: Parent[] | undefined;
       for (let place = taken; place < room && left > 0 && island.length > 1; place++) {
-        const batch = drawParent(island, `${state.serial + parents.length}`);
+        possible ??= possibleParents(island);
+        const batch = drawParent(possible, `${state.serial + parents.length}`)?.batch;
         if (!batch) break;
         left -= 1 + 2 * costOf(batch);
         if (left >= 0) parents.push(batch.parent);

@@ -52,13 +52,14 @@ export function messagesOf(request: Request, isMarked = false): Body["messages"]
   const { system, user, images } = request;
   const [stable, rest] = isMarked ? splitForCache(request) : ["", user];
   const cached = (text: string) => ({ type: "text", text, prompt_cache_breakpoint: { mode: "explicit" } }) as const;
-  const parts = promptParts([stable, rest], images).map((part) => {
-    if ("image" in part) return { type: "image_url", image_url: { url: part.image.url } } as const;
-    return part.endsStable ? cached(part.text) : ({ type: "text", text: part.text } as const);
-  });
+  const parts = () =>
+    promptParts([stable, rest], images).map((part) => {
+      if ("image" in part) return { type: "image_url", image_url: { url: part.image.url } } as const;
+      return part.endsStable ? cached(part.text) : ({ type: "text", text: part.text } as const);
+    });
   return [
     { role: "system", content: isMarked && system ? [cached(system)] : system },
-    { role: "user", content: stable || images ? parts : user },
+    { role: "user", content: stable || images ? parts() : user },
   ];
 }
 

@@ -119,8 +119,8 @@ type Named = Pick<ModelConfig, "model" | "name">;
 
 /** `openai:gpt-6-luna` is the provider `openai` and the id `gpt-6-luna`. */
 export function splitSpec(spec: string): { provider: string; id: string } {
-  const [provider, ...rest] = spec.split(":");
-  return { provider, id: rest.join(":") };
+  const colon = spec.indexOf(":");
+  return colon < 0 ? { provider: spec, id: "" } : { provider: spec.slice(0, colon), id: spec.slice(colon + 1) };
 }
 
 export function providerOf({ model }: Named): Provider {

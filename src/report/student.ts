@@ -1,4 +1,4 @@
-// The build bundles this file with its library.
+// The build bundles this library, which is 200 packages and slow to load.
 import quantile from "@stdlib/stats-base-dists-t-quantile";
 
 /** How many standard errors an interval of this level reaches to each side. The degrees are rounded down. */
