@@ -27,7 +27,7 @@ export interface Mark {
 }
 
 /** The run's grader, connected. `position` is the question's place in the run. */
-export type Marker = (submission: Submission, position: number) => Mark | Promise<Mark>;
+export type Marker = (submission: Submission) => Mark | Promise<Mark>;
 
 /** An answer, one of the right ones, and the question. */
 type Comparison = Pick<Submission, "answer" | "key" | "question">;

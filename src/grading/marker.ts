@@ -2,7 +2,7 @@ import { lookUp } from "../base/collections.ts";
 import { messageOf, RunStopped, UserError } from "../base/errors.ts";
 import type { Journal } from "../base/journal.ts";
 import { suggestion } from "../base/suggest.ts";
-import type { ConnectedModel } from "../models/model.ts";
+import { type ConnectedModel, FRONT_OF_QUEUE } from "../models/model.ts";
 import { modelName } from "../models/providers.ts";
 import type { ModelConfig } from "../models/settings.ts";
 import { afterThinking } from "./final-answer.ts";
@@ -39,12 +39,13 @@ function verdictIn(reply: string): boolean | undefined {
 
 /** The judge is asked only about answers that `auto` would mark wrong. */
 function judgeMarker(model: ConnectedModel, settings: Settings, { promptFor }: MarkerParts): Marker {
-  return async (submission, position) => {
+  return async (submission) => {
     if (markByRule(submission, settings).isRight) return { isRight: true, grader: "judge" };
     const reply = await model({
       ...promptFor(submission),
       caller: { agent: "judge", question: submission.id, round: 0, purpose: "grading" },
-      position,
+      // The run waits for each grade.
+      position: FRONT_OF_QUEUE,
       format: { kind: "text" },
       flawOf: ({ text }) => (verdictIn(text) === undefined ? "unreadable" : undefined),
     });

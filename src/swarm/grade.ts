@@ -25,11 +25,9 @@ export function gradeFromMarks({ collective }: BeliefEvent, marks: readonly Mark
 }
 
 /** Grades a belief that is on the ledger against its key, however much later that comes. */
-export async function gradeBelief({ event, question, position }: Answered, key: Key, marker: Marker): Promise<Grade> {
+export async function gradeBelief({ event, question }: Answered, key: Key, marker: Marker): Promise<Grade> {
   if (!candidatesOf(event))
     return { answer: Number(key.answer), logLoss: logLoss(event.collective, Number(key.answer)) };
-  const marks = submissionsOf(event, question.text, key).map((item) =>
-    "isRight" in item ? item : marker(item, position),
-  );
+  const marks = submissionsOf(event, question.text, key).map((item) => ("isRight" in item ? item : marker(item)));
   return gradeFromMarks(event, await Promise.all(marks));
 }

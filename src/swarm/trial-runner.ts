@@ -2,7 +2,6 @@ import type { Agent } from "../agents/agent.ts";
 import { uniform } from "../belief/belief.ts";
 import { type Attempt, openAttempt, type TrialRunner } from "../evolution/trial-runner.ts";
 import type { Oracle } from "../grading/oracle.ts";
-import { FRONT_OF_QUEUE } from "../models/model.ts";
 import type { Question } from "../tasks/question.ts";
 import type { BeliefEvent, GradeEvent } from "./events.ts";
 import { answerQuestions } from "./loop.ts";
@@ -27,14 +26,13 @@ function attemptOf({ evidence }: Question, event: BeliefEvent, { answer, right }
 }
 
 /** The run waits for a trial, so its calls go before any question's, and never in a batch. */
-function awaited({ respondent, marker, ...rest }: Wiring): Wiring {
+function awaited({ respondent, ...rest }: Wiring): Wiring {
   return {
     ...rest,
     respondent: {
       respond: (agent, view) => respondent.respond(agent, { ...view, isTrial: true }),
       propose: (agent, view) => respondent.propose?.(agent, { ...view, isTrial: true }) ?? { calls: 0 },
     },
-    marker: (submission) => marker(submission, FRONT_OF_QUEUE),
   };
 }
 

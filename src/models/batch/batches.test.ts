@@ -171,3 +171,12 @@ test("a long task goes in four parts, and a dry run knows the lower price", asyn
   const costOf = async (batch) => (await dryRun({ task: sampleRows(2), settings: { ...settings, batch } })).costUsd;
   expect(await costOf(true)).toBeCloseTo((await costOf(false)) / 2, 9);
 });
+
+test("a judge is called directly, and adds no batch", async () => {
+  const server = await batchServer();
+  const rows = sampleRows(6).map(({ options: _, ...row }) => ({ ...row, answer: "never given" }));
+  const models = [{ ...server.openai, price: PRICE }];
+  await runIn(rows, { models, agents: 2, rounds: 1, evolution: "off", lag: 6, batch: true, grader: "judge" });
+  expect(sizesOf(server)).toEqual([12]);
+  expect(server.direct.length).toBeGreaterThanOrEqual(6);
+});

@@ -17,7 +17,7 @@ import { BatchGone } from "./exchange.ts";
 /** A request that has failed in so many batches is made directly, where its fault can be told from the provider's. */
 const MOST_FAILURES = 3;
 
-/** Decisions has no batches. The run stands still for a rewrite or a trial, and each would be a batch of its own. */
+/** Decisions has no batches. The run stands still for a rewrite, a trial or a judge, and each would be a batch of its own. */
 export function canBatch(config: ModelConfig, request?: Request): boolean {
   const isExcepted = request?.format.kind === "decision" || request?.position === FRONT_OF_QUEUE;
   return !!providerOf(config).api?.hasBatches && config.elicit !== "decisions" && !isExcepted;

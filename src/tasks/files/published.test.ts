@@ -224,3 +224,11 @@ test.each([
   const task = await readTask([row]);
   expect([task.rows[0].question, answersOf(task)]).toEqual([expect.stringMatching(/^It rains/), [answer]]);
 });
+
+test("a passage in metadata is shown or ignored only on the user's word", async () => {
+  const rows = [{ input: question, target: "iron", metadata: { context: SECRET, notes: SECRET } }];
+  await expect(readFile("t.jsonl", rows)).rejects.toThrow('long text in "metadata.context",');
+  const questionWith = async (context) => (await readFile("t.jsonl", rows, { fields: { context } })).rows[0].question;
+  expect(await questionWith("metadata.context")).toContain(SECRET.trim());
+  expect(await questionWith(false)).toBe(question);
+});

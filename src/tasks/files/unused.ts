@@ -45,10 +45,17 @@ export function leftOutOf(
     if (mayBeShort && (isFields(value) || (Array.isArray(value) && value.length > 1))) return true;
     return proseIn(value, question) >= (mayBeShort ? 1 : LONG);
   }
-  return unread.flatMap((name): LeftOut[] => {
+  const leftOut = unread.flatMap((name): LeftOut[] => {
     const role = isMedia(fields[name]) ? "images" : "context";
     return named[role] === undefined && (role === "images" || isNeeded(name)) ? [{ name, role }] : [];
   });
+  const { metadata } = fields;
+  if (named.context !== undefined || layout.context.length > 0 || !isFields(metadata)) return leftOut;
+  // Inspect's samples keep here what a prompt's template adds to the question.
+  const passages = Object.keys(metadata).filter(
+    (name) => isSubjectMatter(name) && proseIn(metadata[name], question) >= LONG,
+  );
+  return leftOut.concat(passages.map((name) => ({ name: `metadata.${name}`, role: "context" })));
 }
 
 export function leftOutError(
