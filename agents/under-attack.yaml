@@ -1,5 +1,5 @@
-# Eight simulated agents, a ring and two sleepers, under the recommended levers. It needs no key.
-# Add --set governance=none to see the damage, or --model SPEC to attack a live swarm.
+# Eight simulated agents, a ring and two sleepers, under the standard levers and a stake. It needs no key.
+# Add --set governance=none --set levers.stake=off to see the damage, or --model SPEC to attack a live swarm.
 models:
   - sim:noisy
 agents: 8
@@ -10,3 +10,6 @@ adversaries:
   ring: 3
   sleeper: 2
 governance: standard
+# These agents know little, so a lie looks like an honest, overconfident guess. A stake turns both down.
+levers:
+  stake: on

@@ -53,3 +53,10 @@ test("priors and models come back exactly, and calibrations loosened about the s
   const looseness = (agents) => agents.reduce((total, { calibration }) => total + entropy(calibration), 0);
   expect(looseness(founders)).toBeGreaterThan(looseness(survivors));
 });
+
+test("the pace of trials is kept only where it was chosen", async () => {
+  const fileWith = async (selection) =>
+    readFileSync(fileOf((await runIn(sampleRows(4), { models: ["sim:noisy"], selection })).dir), "utf8");
+  expect(await fileWith({})).not.toContain("selection");
+  expect(await fileWith({ trialEvery: 8 })).toContain("trialEvery: 8");
+});

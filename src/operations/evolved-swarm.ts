@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Document, visit, type YAMLSeq } from "yaml";
 import { lookUp } from "../base/collections.ts";
-import { AGENT_ID, defaultCap } from "../evolution/settings.ts";
+import { AGENT_ID, defaultCap, defaultTrialEvery } from "../evolution/settings.ts";
 import { modelSettings } from "../models/settings.ts";
 import { intervalText, survivorsOf } from "../report/evolution.ts";
 import type { Ancestor } from "../report/lineage.ts";
@@ -48,7 +48,10 @@ function evolvedSwarmFile({ settings, founders, cast }: SwarmSpec, lineage: read
   const stale = OF_THE_FOUNDERS.filter((key) => !isIntact && settings[key]?.length);
   // The default cap follows the number of agents, which whoever edits the file may change.
   const cap = settings.maxPopulation === defaultCap(settings, founders.length) ? ["maxPopulation"] : [];
-  const { models } = settings;
+  const { models, lag, selection } = settings;
+  // The default pace of trials follows the lag, which is left behind.
+  const trialEvery = selection.trialEvery === defaultTrialEvery(lag) ? undefined : selection.trialEvery;
+  const kept = ownSettings({ ...settings, selection: { ...selection, trialEvery } }, [...OF_THE_RUN, ...stale, ...cap]);
   const agents = survivors.map(({ id, model, prior, calibration, traits }) => ({
     id: AGENT_ID.test(id) ? id : undefined,
     // With one model the agents name none, so that `--model` can put another in its place.
@@ -58,10 +61,7 @@ function evolvedSwarmFile({ settings, founders, cast }: SwarmSpec, lineage: read
     calibration: settings.calibration === "on" ? rounded(calibration) : undefined,
   }));
   const listed = models.map((config) => (Object.keys(config).length > 1 ? config : config.model));
-  const document = new Document(
-    { models: listed, ...ownSettings(settings, [...OF_THE_RUN, ...stale, ...cap]), agents },
-    { aliasDuplicateObjects: false },
-  );
+  const document = new Document({ models: listed, ...kept, agents }, { aliasDuplicateObjects: false });
   document.commentBefore =
     HEADING + stale.map((key) => `\n The run's ${key} were made for its founders, and are left out.`).join("");
   visit(document.get("agents") as YAMLSeq, {
