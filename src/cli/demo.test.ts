@@ -23,7 +23,7 @@ test.each([
   const { code, stdout, stderr } = await demoWith(handle);
   expect(code).toBe(0);
   expect(stderr).toMatch(/^Could not download .* Going on with the recorded beliefs of five open models\.\n$/);
-  expect(stdout).toMatch(/^150 questions, recorded agents/);
+  expect(stdout).toMatch(/^150 questions, recorded agents/m);
 });
 
 test("the model is downloaded whole into the cache, and then loaded", async () => {

@@ -11,8 +11,8 @@ const everyday = bundledPath("tasks/everyday.jsonl");
 test("a run prints its table, and writes a folder that export reads", async () => {
   const { code, stdout, cwd } = await credence(["run", everyday, "--model", "sim:noisy", "--out", "first"]);
   expect(code).toBe(0);
-  expect(stdout).toMatch(/collective +\d.*\nmean .*\nvote .*\nbest agent/);
-  expect(stdout).toMatch(/agent +rating +log-loss +parent/);
+  expect(stdout).toMatch(/^[^\n]*earn(ed)? its cost: /);
+  expect(stdout).toMatch(/collective +\d.*\ncalibrated leader .*\nmean .*\nvote .*\n\n150 questions, simulated agents/);
   const summary = JSON.parse(readFileSync(join(cwd, "first/summary.json"), "utf8"));
   const lines = fromJsonLines((await credence(["export", "first"], { cwd })).stdout);
   const loss = lines.reduce((total, { belief, answer }) => total - Math.log2(Math.max(belief[answer], 1e-4)), 0);

@@ -74,6 +74,6 @@ test("the command prints the holdout, and refuses one that leaves a part empty",
     credence(["run", "task.jsonl", "--model", "sim:noisy", "--set", `holdout=${share}`, "--set", "selection.grace=4"], {
       cwd,
     });
-  expect((await command(0.25)).stdout).toMatch(/10 held out.*\nfounders.*\nevolved.*\nToo few questions were held out/);
+  expect((await command(0.25)).stdout).toMatch(/Too few questions were held out.*On\s10\sheld-out.*founders/s);
   expect(await command(0.001)).toMatchObject({ code: 2, stderr: expect.stringContaining("to hold out") });
 });

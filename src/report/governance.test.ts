@@ -54,7 +54,7 @@ test("the command says whom each lever caught, and is silent on an ungoverned ru
   const flags = ["governance=standard", "adversaries.ring=3", "levers.contract=on"].flatMap((set) => ["--set", set]);
   const { stdout } = await credence(["run", "panel.jsonl", ...flags], { cwd });
   expect(stdout).toMatch(/^usefulness .* 3 ring +-$/m);
-  expect(stdout).toMatch(/^realised +0\.\d{3}/m);
+  expect(stdout).toMatch(/Realised\stoxicity\swas\s0\.\d{3}/);
   expect(stdout).toContain("pipelines");
   expect((await credence(["run", "panel.jsonl"], { cwd })).stdout).not.toContain("toxicity");
 });

@@ -65,7 +65,7 @@ test("a gain from shared evidence is booked to the discussion, in the terminal a
     "--out",
     out,
   ]);
-  expect(stdout).toMatch(/^pooling +0.000 ± 0.000 .*\ndiscussion +-1.000 ± /m);
+  expect(stdout).toMatch(/changed\sthe\scollective's\sby\s-1\.000\s±/);
   expect(textOf(out, "report.html")).toMatch(/Where the gain came from.*Discussion.*-1\.000/s);
 });
 

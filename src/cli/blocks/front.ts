@@ -1,24 +1,17 @@
 import { priceText } from "../../report/front/advice.ts";
 import type { Summary } from "../../report/summary.ts";
-import { counted, figure, table, wrapped } from "../text.ts";
+import { counted, figure, table } from "../text.ts";
+import { paragraph } from "./layout.ts";
 
-/** In a longer list, the terminal shows only what is on the front, and the best model. */
-const MOST_ROWS = 16;
-
+/** Shown where the models have prices. It lists the best model, the advised offer and whatever is on the front. */
 export function frontBlock({ front }: Summary): string | undefined {
-  if (!front) return undefined;
-  const { offers, unit, questions, best, sentence } = front;
-  const shown = offers.filter(({ name, isOnFront }) => offers.length <= MOST_ROWS || isOnFront || name === best);
-  const rows = shown.map(({ name, price, accuracy, logLoss, isOnFront }) => [
-    name,
-    priceText(price, unit),
-    figure(accuracy),
-    figure(logLoss),
-    isOnFront ? "yes" : "",
-  ]);
-  const scope = `Replayed on ${counted(questions, "question")}, learning included.`;
+  if (front?.unit !== "usd") return undefined;
+  const { offers, unit, questions, best, buy, sentence } = front;
+  const rows = offers
+    .filter(({ name, isOnFront }) => isOnFront || name === best || name === buy)
+    .map(({ name, price, accuracy, logLoss }) => [name, priceText(price, unit), figure(accuracy), figure(logLoss)]);
   return [
-    table(["what to buy", unit === "usd" ? "a question" : "calls", "accuracy", "log-loss", "on the front"], rows),
-    wrapped(`${scope} ${sentence}`),
+    paragraph(sentence, `Replayed on ${counted(questions, "question")}, learning included:`),
+    table(["what to buy", "a question", "accuracy", "log-loss"], rows),
   ].join("\n\n");
 }

@@ -1,13 +1,9 @@
 import { attackSentence } from "../../report/attack.ts";
 import { guardSentences, type LeverEffect, type LeverTarget } from "../../report/conduct.ts";
 import type { GovernanceSummary } from "../../report/governance.ts";
-import type { Metrics } from "../../report/interactions.ts";
 import { percent } from "../../report/wording.ts";
-import { counted, figure, table, wrapped } from "../text.ts";
-
-function metricsRow(name: string, { toxicity, qualityGap, conditionalLoss, welfare, incoherence }: Metrics): string[] {
-  return [name, ...[toxicity, qualityGap, conditionalLoss, welfare, incoherence].map((value) => figure(value))];
-}
+import { counted, figure } from "../text.ts";
+import { compactTable, paragraph } from "./layout.ts";
 
 /** Adversaries by their role, such as "5 ring, 1 liar", and other agents by name. */
 function named(targets: readonly LeverTarget[]): string {
@@ -21,34 +17,29 @@ function leverRow({ name, refused, sanctions, paid, caught, wronged }: LeverEffe
   return [name, `${refused.all}`, `${sanctions}`, figure(paid, 0), named(caught), named(wronged)];
 }
 
-/** Shown where the run had a lever or an adversary. */
+function hasActed({ refused, sanctions, paid, caught, wronged }: LeverEffect): boolean {
+  return [refused.all, sanctions, paid, caught.length, wronged.length].some((amount) => amount !== 0);
+}
+
+/** Shown where the run had a lever or an adversary. The table lists the levers that acted on someone. */
 export function governanceBlock({ governance }: { governance: GovernanceSummary }): string | undefined {
-  const { acceptedShare, adverseSelection, labels, levers, agents, attack, pipeline } = governance;
+  const { acceptedShare, adverseSelection, realised, levers, agents, attack, pipeline } = governance;
   const adversaries = agents.filter(({ role }) => role).length;
   if (levers.length === 0 && adversaries === 0) return undefined;
-  const sentences = [
-    `${percent(acceptedShare)} of claims were accepted.`,
-    figure(governance.weightedToxicity) !== figure(governance.toxicity) &&
-      `By voice in the pool, toxicity is ${figure(governance.weightedToxicity)} ` +
-        `(realised: ${figure(governance.realised.weightedToxicity)}).`,
+  const findings = paragraph(
     adversaries > 0 && `${adversaries} of ${counted(agents.length, "agent")} were hostile.`,
     attack && attackSentence(attack),
-    ...guardSentences(levers),
+    `${percent(acceptedShare)} of claims were accepted.`,
+    realised.toxicity !== null && `Realised toxicity was ${figure(realised.toxicity)}.`,
     adverseSelection && "Adverse selection: the refused claims were better than the accepted.",
-    labels.graded > 0 && `The soft labels' ECE is ${figure(labels.ece)}.`,
+    levers.length > 0 && !levers.some(hasActed) && "No lever refused, sanctioned or silenced an agent.",
+    ...guardSentences(levers),
     pipeline &&
       `Of pipelines of ${pipeline.stages} claims, ${percent(pipeline.passes.measured)} passed ` +
         `(bound: at least ${percent(pipeline.passes.atLeast)}), and ${percent(pipeline.violates.measured)} ` +
         `let a harmful claim through (bound: at most ${percent(pipeline.violates.atMost)}).`,
-  ];
-  return [
-    table(
-      ["", "toxicity", "quality gap", "conditional loss", "welfare", "incoherence"],
-      [metricsRow("soft", governance), metricsRow("realised", governance.realised)],
-    ),
-    wrapped(sentences.filter(Boolean).join(" ")),
-    ...(levers.length > 0
-      ? ["", table(["lever", "refused", "sanctions", "paid", "caught", "wronged"], levers.map(leverRow))]
-      : []),
-  ].join("\n");
+  );
+  const rows = levers.filter(hasActed).map(leverRow);
+  const header = ["lever", "refused", "sanctions", "paid", "caught", "wronged"];
+  return rows.length > 0 ? `${findings}\n\n${compactTable(header, rows)}` : findings;
 }

@@ -12,3 +12,12 @@ test("the bill of a large run still tells its models apart", () => {
   expect(blockOf("anthropic:claude-sonnet-5-5", "anthropic:claude-sonnet-5-6")).toMatch(/sonnet-5-5 .*sonnet-5-6 /s);
   expect(blockOf("anthropic:qwen3", "openai:qwen3")).toMatch(/anthropic:qwen3 .*openai:qwen3 /s);
 });
+
+test("a column is left out only where it is zero for every model", () => {
+  const bill = { modelCalls: 1, costUsd: 1, ...tokens, cachedTokens: 0, reasoningTokens: 0 };
+  const spendingByModel = [
+    { ...bill, model: "openai:plain" },
+    { ...bill, model: "openai:thinker", reasoningTokens: 7 },
+  ];
+  expect(spendingBlock({ modelCalls: 2, spendingByModel })).toMatch(/^model +calls +tokens in +out +reasoning +cost\n/);
+});

@@ -3,6 +3,7 @@ import type { Estimate } from "../../operations/dry-run.ts";
 import type { Summary } from "../../report/summary.ts";
 import { whole } from "../../report/wording.ts";
 import { counted, dollars, plain, table, wrapped } from "../text.ts";
+import { compactTable } from "./layout.ts";
 
 export function spendingBlock(summary: Summary): string | undefined {
   const { spendingByModel, modelCalls, reusedCalls, savedUsd, unconfirmedUsd } = summary;
@@ -16,7 +17,7 @@ export function spendingBlock(summary: Summary): string | undefined {
   ]);
   const saving = savedUsd > 0 ? `, saving ${dollars(savedUsd)}` : "";
   const parts = [
-    modelCalls > 0 && table(["model", "calls", "tokens in", "cached", "out", "reasoning", "cost"], rows),
+    modelCalls > 0 && compactTable(["model", "calls", "tokens in", "cached", "out", "reasoning", "cost"], rows),
     unconfirmedUsd > 0 &&
       wrapped(`${dollars(unconfirmedUsd)} of that is the most that calls with no reply or no count can have cost.`),
     reusedCalls > 0 &&
