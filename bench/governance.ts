@@ -1,4 +1,4 @@
-// The tables of docs/governance.md: what attacks cost a panel of recorded agents, and what each lever saves.
+// The tables of docs/results.md: what attacks cost a panel of recorded agents, and what each lever saves.
 // Usage: npx tsx bench/governance.ts targets|intruders|levers|defectors|debates|attackedDebates PANEL... [KEY=VALUE]...
 import { basename } from "node:path";
 import { sum } from "../src/base/numbers.ts";

@@ -232,3 +232,9 @@ test("a passage in metadata is shown or ignored only on the user's word", async 
   expect(await questionWith("metadata.context")).toContain(SECRET.trim());
   expect(await questionWith(false)).toBe(question);
 });
+
+test("answers that the user hides draw no warning that none were found", async () => {
+  const warningsWith = async (row, fields) => (await readFile("t.jsonl", [row], { fields })).warnings;
+  expect(await warningsWith({ question, options, answer: 1, level: 3 }, { answer: false })).toEqual([]);
+  expect(await warningsWith({ question, options, level: 3 }, {})).toEqual([expect.stringContaining("No answers")]);
+});

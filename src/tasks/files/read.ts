@@ -104,7 +104,7 @@ function joinAnswers(files: readonly RawFile[], answers: Answers): string[] {
   return warnings;
 }
 
-function warningsOf({ rows, skipped, files }: Omit<ReadTask, "warnings">): string[] {
+function warningsOf({ rows, skipped, files }: Omit<ReadTask, "warnings">, isAnswerHidden: boolean): string[] {
   const warnings = describeSkipped(skipped).map((sentence) => `Skipped ${sentence}`);
   const linking = rows.filter(
     ({ question = "" }) => question.length >= PAGE_LENGTH && /!\[[^[\]\n]{0,500}\]\(|<img\s/.test(question),
@@ -115,7 +115,7 @@ function warningsOf({ rows, skipped, files }: Omit<ReadTask, "warnings">): strin
     );
   }
   const unused = [...new Set(files.flatMap(({ fields }) => fields.unused))];
-  if (unused.length > 0 && rows.every(({ answer, marks }) => answer === undefined && !marks)) {
+  if (!isAnswerHidden && unused.length > 0 && rows.every(({ answer, marks }) => answer === undefined && !marks)) {
     warnings.push(
       `No answers were found, so nothing is graded. If one of ${listOfNames(unused)} holds them, use --set fields.answer=NAME.`,
     );
@@ -166,7 +166,8 @@ export async function readTask(
   if (task.rows.length === 0) throw new UserError(`${path} holds no questions.`);
   checkRowCount(path, task.rows.length);
   const rows = wanted ? await withTexts(task.rows, files, named, wanted) : task.rows;
-  const result: ReadTask = { ...task, rows, warnings: [...joinWarnings, ...warningsOf({ ...task, rows })] };
+  const warnings = [...joinWarnings, ...warningsOf({ ...task, rows }, named.answer === false)];
+  const result: ReadTask = { ...task, rows, warnings };
   if (rows.some(({ images }) => images)) result.readImages = imageReader(files, named);
   return result;
 }
