@@ -54,8 +54,8 @@ export function overridden(settings: Settings, overrides: CallSettings = {}): Se
   return { ...settings, batch: false, ...changes, models: relocated(settings.models, checked.models) };
 }
 
-function checkDropped(manifest: Manifest, dropped: readonly string[] = []): void {
-  const names = modelsIn(manifest).map(modelName);
+export function checkDropped(manifests: readonly Manifest[], dropped: readonly string[] = []): void {
+  const names = [...new Set(manifests.flatMap(modelsIn).map(modelName))];
   const stranger = dropped.find((name) => !names.includes(name));
   if (stranger !== undefined) throw new UserError(`The run has no model "${stranger}". ${suggestion(stranger, names)}`);
   if (names.every((name) => dropped.includes(name)))
@@ -83,7 +83,7 @@ export async function resume(dir: string, options: ResumeOptions = {}): Promise<
   const { manifest, rows } = reopen(dir, options.own);
   const settings = overridden(manifest.settings, merged({ batch: manifest.settings.batch }, options.settings ?? {}));
   // An arm of a comparison need not have every model.
-  if (!options.sharedCalls) checkDropped(manifest, options.drop);
+  if (!options.sharedCalls) checkDropped([manifest], options.drop);
   if (!options.fromCopy) await checkSources(manifest);
   // A finished run makes no call, so it needs no key, unless other runs are to share its replies and its budget.
   if (!options.sharedCalls && readSummary(dir)?.finished) {
