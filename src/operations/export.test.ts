@@ -49,6 +49,18 @@ test("a live run's panel replays its sealed beliefs, with no call to a model", a
   expect(stdout).not.toContain("Which colour");
 });
 
+test("a panel keeps the tokens and prices of the rounds that it holds, through a second export too", async () => {
+  const { openai } = await modelServer();
+  const models = [{ ...openai, price: { input: 10, output: 50 } }];
+  const live = await runIn(sampleRows(4), { models, agents: 2, rounds: 2, evolution: "off" });
+  const panelOf = async (dir, detail) => fromJsonLines(await text(exportRun(dir, { format: "panel", detail })));
+  const [sealed, whole] = [await panelOf(live.dir, false), await panelOf(live.dir, true)];
+  expect(sealed[0].usage.a1).toEqual({ inputTokens: 100, outputTokens: 20, costUsd: 0.002 });
+  const replayed = await runIn(whole, { order: "file" });
+  expect(replayed.summary.priced.costUsd).toBeCloseTo(live.summary.costUsd, 9);
+  expect((await panelOf(replayed.dir, true)).map(({ usage }) => usage)).toEqual(whole.map(({ usage }) => usage));
+});
+
 test.each([
   [{ format: "xlsx" }, /Give jsonl, csv or panel/],
   [{ format: "panel", detail: true }, /Leave out --detail/],
