@@ -1,18 +1,20 @@
 import type { Respondent } from "../agents/respondent.ts";
 import { entryOf, lookUp } from "../base/collections.ts";
+import { hashOf } from "../base/hash.ts";
 import type { Journal } from "../base/journal.ts";
 import { sum } from "../base/numbers.ts";
 import { uniform } from "../belief/belief.ts";
 import { mostGrowth } from "../evolution/settings.ts";
 import { canBatch } from "../models/batch/route.ts";
 import { checkUnpriced, DEFAULT_BUDGET_USD } from "../models/budget.ts";
+import { keyOf } from "../models/cache.ts";
 import type { ModelClient } from "../models/client.ts";
 import { protocolOf } from "../models/connect.ts";
 import type { Reply, Request } from "../models/model.ts";
 import { costOf, estimatedUsage, inBatches, pricingOf } from "../models/prices.ts";
 import { modelName } from "../models/providers.ts";
 import { withModules } from "../runtime/modules.ts";
-import { prepare } from "../runtime/prepare.ts";
+import { type Prepared, prepare } from "../runtime/prepare.ts";
 import { wire } from "../runtime/wiring.ts";
 import { createRun, runEvents } from "../swarm/run.ts";
 import { readStart } from "./from.ts";
@@ -76,10 +78,15 @@ const undecided: Respondent = {
   propose: () => ({ answer: "An answer.", calls: 1 }),
 };
 
-/** Runs the real loop over stand-in replies. It needs no key and no weights, calls nothing and writes nothing. */
-export async function dryRun(options: Omit<RunOptions, "out">): Promise<Estimate> {
-  const { checked, origin } = await readStart(options);
-  const { manifest, rows: all } = await prepare(options.task, checked, { ...options, origin });
+/** Hears of each request of a dry run, which stands for `calls` real ones. Two runs share a call where its `key` is the same. */
+export type CallListener = (call: { key: string; calls: number; costUsd: number }) => void;
+
+/** Runs the real loop over stand-in replies. */
+export async function estimateRun(
+  { manifest, rows: all }: Prepared,
+  options: Pick<RunOptions, "own" | "signal" | "onWarning">,
+  onCall?: CallListener,
+): Promise<Estimate> {
   const rows = all.filter((_, index) => index % Math.ceil(all.length / MOST_QUESTIONS) === 0);
   const scale = all.length / rows.length;
   const totals = new Map<string, ModelEstimate>();
@@ -102,16 +109,24 @@ export async function dryRun(options: Omit<RunOptions, "out">): Promise<Estimate
         const nothing = { calls: 0, inputTokens: 0, outputTokens: 0, costUsd: pricing ? 0 : null };
         return { model, elicit: config.elicit, ...nothing };
       });
-      return async (request) => {
+      const identity = hashOf([manifest.settings.seed, config]);
+      function count(request: Request, costUsd = 0): void {
         total.calls += scale;
-        if (brought && lookUp(respondents, config.model)) return brought(request, ending.signal);
+        if (total.costUsd !== null) total.costUsd += scale * costUsd;
+        onCall?.({ key: identity + keyOf(request), calls: scale, costUsd: scale * costUsd });
+      }
+      return async (request) => {
+        if (brought && lookUp(respondents, config.model)) {
+          count(request);
+          return brought(request, ending.signal);
+        }
         const { caller, system, user } = request;
         entryOf(prompts, `${caller.round} ${caller.purpose}`, () => ({ model, caller, system, user }));
         const reply = standIn(request);
         const usage = estimatedUsage(request, reply.text);
         total.inputTokens += scale * usage.inputTokens;
         total.outputTokens += scale * usage.outputTokens;
-        if (pricing) total.costUsd = (total.costUsd ?? 0) + scale * costOf(pricing, usage);
+        count(request, pricing && costOf(pricing, usage));
         return { ...reply, stop: "end", usage };
       };
     },
@@ -141,4 +156,10 @@ export async function dryRun(options: Omit<RunOptions, "out">): Promise<Estimate
     models,
     prompts: [...prompts.values()],
   };
+}
+
+/** What a run would send and cost. It needs no key and no weights, calls nothing and writes nothing. */
+export async function dryRun(options: Omit<RunOptions, "out">): Promise<Estimate> {
+  const { checked, origin } = await readStart(options);
+  return estimateRun(await prepare(options.task, checked, { ...options, origin }), options);
 }

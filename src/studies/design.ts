@@ -6,6 +6,7 @@ import type { AgentKind } from "../report/agent-kinds.ts";
 import { normalizeSettings } from "../runtime/settings-spelling.ts";
 import { merged, readSettings } from "../runtime/swarm-file.ts";
 import { type CheckedSettings, settingsSchema } from "../swarm/settings.ts";
+import { armsOfGrid } from "./arms.ts";
 import type { Arm, Axis } from "./plan.ts";
 import { isSingle, singleOf } from "./single.ts";
 
@@ -30,11 +31,20 @@ const MOST_RUNS = 10_000;
 const DEFAULT_SEEDS = { live: 3, free: 5 };
 const OF_THE_WHOLE = Object.keys(modelSettings).filter((key) => key !== "models");
 
-export function checkSize(arms: number, seeds = 1): void {
+function checkSize(arms: number, seeds = 1): void {
   if (!Number.isInteger(seeds) || seeds < 1) throw new UserError(`--seeds is ${seeds}. Give a whole number from 1.`);
   if (arms * seeds > MOST_RUNS) {
     throw new UserError(`That makes ${arms * seeds} runs, and the most is ${MOST_RUNS}. Use fewer arms or seeds.`);
   }
+}
+
+/** An arm for every combination of some settings' values. */
+export function gridDesign(vary: Record<string, readonly unknown[]>, seeds?: number): Design {
+  const axes = Object.entries(vary).map(([key, values]) => ({ key, values: [...values] }));
+  const points = axes.reduce((count, { values }) => count * values.length, 1);
+  if (points < 2) throw new UserError("Give a setting at least two values, such as --vary agents=2,4,8.");
+  checkSize(points, seeds);
+  return { arms: armsOfGrid(axes), axes, seeds };
 }
 
 /** Says which arm a mistake was found in. */
@@ -77,6 +87,12 @@ export function twinsAmong(arms: readonly CheckedArm[]): string | undefined {
     const first = entryOf(names, hashOf(settings), () => arm.name);
     if (first !== arm.name) return `Arms "${first}" and "${arm.name}" have the same settings. Write NAME:KEY=VALUE.`;
   }
+}
+
+/** The places of the arms, with `single` after the arm whose calls it matches. */
+export function runningOrder(arms: readonly { matches?: number }[]): number[] {
+  const waits = (arm: number): number => Number(arms[arm].matches !== undefined);
+  return [...arms.keys()].sort((a, b) => waits(a) - waits(b));
 }
 
 export function isFree(arms: readonly { agentKinds: readonly AgentKind[] }[]): boolean {

@@ -10,11 +10,13 @@ import { openBatchLog } from "../store/batch-log.ts";
 import { filesOf, readManifest, writeJson } from "../store/folder.ts";
 import { lockFolder } from "../store/lock.ts";
 import type { CellRunner } from "./cell.ts";
+import { runningOrder } from "./design.ts";
 import { cellsOf, type StudyPlan } from "./plan.ts";
 import { runnerFor, type StudyResources } from "./runners.ts";
 import { matchCalls } from "./single.ts";
 import type { Observations } from "./statistics/observations.ts";
-import { type StudySummary, summarizeStudy } from "./summary.ts";
+import type { Standing } from "./statistics/ranking.ts";
+import { type Analysis, analyseStudy, type StudySummary } from "./summary.ts";
 
 export interface StudyProgress {
   runs: number;
@@ -33,6 +35,10 @@ export interface StudyRunOptions extends Omit<ResumeOptions, "onEvent" | "shared
 export interface StudyResult {
   dir: string;
   summary: StudySummary;
+  /** The name of the arm whose log-loss was detectably below every other's, if there is one. */
+  winner?: string;
+  /** The arms by their log-loss, the lowest first. */
+  ranking: Standing[];
   /** The path of `report.html`, where it has just been written. */
   page?: string;
 }
@@ -69,8 +75,7 @@ async function runCells(
     }
   }
 
-  const waits = (arm: number): number => Number(plan.arms[arm].matches !== undefined);
-  const order = range(plan.arms.length).sort((a, b) => waits(a) - waits(b));
+  const order = runningOrder(plan.arms);
   for (const seed of range(plan.seeds)) for (const arm of order) cells[arm].push(queue.add(() => start(arm, seed)));
   await Promise.allSettled(cells.flat());
   if (errors.length > 0) throw errors[0];
@@ -83,7 +88,7 @@ export async function executeStudy(
   plan: StudyPlan,
   shared: StudyResources,
   options: StudyRunOptions,
-): Promise<StudyResult> {
+): Promise<Analysis> {
   const folders = cellsOf(dir, plan);
   const { questions } = readManifest(folders[0]).task;
   const underWay = new Map<string, number>();
@@ -113,9 +118,9 @@ export async function executeStudy(
       onAnswered(cell);
       return observations;
     }
-    const summary = summarizeStudy(plan, await runCells(dir, plan, { size, run: runAndTell }, options.signal));
-    writeJson(filesOf(dir).summary, summary);
-    return { dir, summary };
+    const analysis = analyseStudy(plan, await runCells(dir, plan, { size, run: runAndTell }, options.signal));
+    writeJson(filesOf(dir).summary, analysis.summary);
+    return analysis;
   } catch (error) {
     throw resumable(error, dir, undefined, options);
   } finally {

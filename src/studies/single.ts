@@ -11,7 +11,7 @@ import { DISCARDED } from "../models/client.ts";
 import { isRecorded } from "../models/providers.ts";
 import { modelSettings } from "../models/settings.ts";
 import { readSection } from "../report/read.ts";
-import { filesOf, readManifest, withHash, writeJson } from "../store/folder.ts";
+import { filesOf, type Manifest, readManifest, withHash, writeJson } from "../store/folder.ts";
 import { readJournal } from "../store/journal.ts";
 import type { CheckedSettings } from "../swarm/settings.ts";
 import { taskSettings } from "../tasks/settings.ts";
@@ -85,8 +85,17 @@ async function samplesFor(dir: string, model: string): Promise<number> {
     event(event) {
       calls += breedingCalls(event);
     },
-    finish: () => clamp(Math.round((paidFor ?? (calls * sealedTurns) / sealedCalls) / questions) || 1, 1, MOST_AGENTS),
+    finish: () => (paidFor ?? (calls * sealedTurns) / sealedCalls) / questions,
   });
+}
+
+/** A run of one agent, with the whole number of copies that is nearest to `samples` in its place. */
+export function withCopies(planned: Manifest, samples: number): Manifest {
+  const [{ model, prior, traits }] = planned.founders;
+  const agents = range(clamp(Math.round(samples) || 1, 1, MOST_AGENTS)).map(() => ({ model, prior, traits }));
+  const settings = { ...planned.settings, agents };
+  const { founders, cast } = withAdversaries(dealFounders(settings, planned.prompts.priors), settings);
+  return { ...planned, settings: { ...settings, maxPopulation: 2 * founders.length }, founders, cast };
 }
 
 /** Gives a run that has not begun as many copies of its one agent as match the cost of a finished run. */
@@ -94,10 +103,5 @@ export async function matchCalls(dir: string, swarmDir: string): Promise<void> {
   const files = filesOf(dir);
   if (existsSync(files.ledger)) return;
   const planned = readManifest(dir);
-  const [{ model, prior, traits }] = planned.founders;
-  const agents = range(await samplesFor(swarmDir, model)).map(() => ({ model, prior, traits }));
-  const settings = { ...planned.settings, agents };
-  const { founders, cast } = withAdversaries(dealFounders(settings, planned.prompts.priors), settings);
-  const manifest = { ...planned, settings: { ...settings, maxPopulation: 2 * founders.length }, founders, cast };
-  writeJson(files.manifest, withHash(manifest));
+  writeJson(files.manifest, withHash(withCopies(planned, await samplesFor(swarmDir, planned.founders[0].model))));
 }

@@ -1,5 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { sum } from "../base/numbers.ts";
 import { verify } from "../operations/verify/verify.ts";
@@ -8,6 +10,8 @@ import { readManifest } from "../store/folder.ts";
 import { tempDir } from "../testing/files.ts";
 import { sampleRows } from "../testing/runs.ts";
 import { modelServer } from "../testing/server.ts";
+import { dryRunStudy } from "./dry-run.ts";
+import { exportStudy } from "./export.ts";
 import { cellsOf } from "./plan.ts";
 import { compare, reportStudy, resumeStudy, sweep } from "./study.ts";
 
@@ -147,4 +151,61 @@ test("an interrupted sweep resumes to the same result, and a thread's error name
   });
   writeFileSync(task, copy);
   expect((await resumeStudy(out)).summary).toEqual((await sweep({ ...options, out: tempDir() })).summary);
+});
+
+test("identical arms have no winner, and an arm that beats all the others is one", async () => {
+  const settings = { ...simulated, pool: "mean", evolution: "off" };
+  const lying = { adversaries: { liar: 8 } };
+  expect((await compareIn({ a: {}, b: {}, lying }, settings, { page: false })).winner).toBeUndefined();
+  const { winner, ranking } = await compareIn({ lying, twin: lying, clean: {} }, settings, { seeds: 5, page: false });
+  expect(winner).toBe("clean");
+  expect(ranking.map(({ arm, seedsBehind }) => [arm, seedsBehind])).toEqual([
+    [2, 0],
+    [0, 5],
+    [1, 5],
+  ]);
+});
+
+test.each([
+  ["share every call", { learned: {}, mean: { pool: "mean" } }],
+  ["share their first round", { sealed: {}, talk: { rounds: 2 } }],
+  ["share nothing", { a: {}, b: { seed: 2 } }],
+  ["match their calls", { single: {}, swarm: { rounds: 2 } }],
+])("a dry run counts the calls that are paid for by arms that %s", async (_, arms) => {
+  const { server, settings } = await liveSettings();
+  const unpriced = { ...settings, models: [server.openai], limit: 3 };
+  const estimate = await dryRunStudy({ task: sampleRows(30), arms: armsOf(arms), settings: unpriced, seeds: 2 });
+  expect(server.calls).toHaveLength(0);
+  const { summary } = await compareIn(arms, unpriced, { page: false });
+  expect([estimate.calls, estimate.unshared.calls]).toEqual([server.calls.length, summary.calls]);
+});
+
+test("a resume refuses to drop a model that no arm has, and drops one that only some have", async () => {
+  const { server, settings } = await liveSettings();
+  const [first, second] = ["first", "second"].map((name) => ({ ...settings.models[0], name }));
+  const [out, arms] = [tempDir(), { one: { models: [first] }, two: { models: [first, second] } }];
+  await expect(compareIn(arms, { ...settings, maxCalls: 3 }, { out, seeds: 1 })).rejects.toThrow(/resume/);
+  const resumeWithout = (...drop) => resumeStudy(out, { drop, settings: { maxCalls: 1000 }, page: false });
+  await expect(resumeWithout("secnod")).rejects.toThrow(/no model "secnod". Did you mean "second"/);
+  await expect(resumeWithout("first", "second")).rejects.toThrow(/every model dropped/);
+  expect(server.calls).toHaveLength(3);
+  expect((await resumeWithout("second")).summary.arms.map(({ failedCalls }) => failedCalls > 0)).toEqual([false, true]);
+});
+
+test("a sweep exports as one table, with a column for each setting, and not as a panel", async () => {
+  const vary = { agents: [2, 3], pool: ["mean"] };
+  const { dir } = await sweep({
+    task: sampleRows(4),
+    settings: simulated,
+    vary,
+    seeds: 2,
+    out: tempDir(),
+    page: false,
+  });
+  const rows = parse(await text(exportStudy(dir, { format: "csv" })), { columns: true });
+  expect(rows).toHaveLength(16);
+  expect(rows[15]).toMatchObject({ arm: "agents=3,pool=mean", agents: "3", pool: "mean", seed: "2" });
+  const [turn] = parse(await text(exportStudy(dir, { format: "csv", detail: true })), { columns: true });
+  expect(turn).toMatchObject({ agents: "2", seed: "1", agent: "a1", round: "1" });
+  await expect(text(exportStudy(dir, { format: "panel" }))).rejects.toThrow(/one run's folder, such as .*seed-1/);
 });

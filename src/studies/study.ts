@@ -1,22 +1,22 @@
 import { join } from "node:path";
-import { RunStopped, UserError } from "../base/errors.ts";
+import { RunStopped } from "../base/errors.ts";
 import { createSharedCalls } from "../models/shared.ts";
 import { readStart } from "../operations/from.ts";
 import { writePage } from "../operations/page.ts";
 import type { ReportOptions } from "../operations/report.ts";
-import { checkSources, overridden } from "../operations/resume.ts";
+import { checkDropped, checkSources, overridden } from "../operations/resume.ts";
 import { newFolderName, type RunOptions } from "../operations/run.ts";
 import { withRedis } from "../runtime/workers/with-redis.ts";
 import { readManifest } from "../store/folder.ts";
-import { armsOfGrid } from "./arms.ts";
 import { createStudy } from "./create.ts";
-import { checkSize, type Design } from "./design.ts";
+import { type Design, gridDesign } from "./design.ts";
 import { executeStudy, type StudyResult, type StudyRunOptions } from "./execute.ts";
 import { studyPage } from "./page/page.ts";
-import { type Arm, cellsOf, readPlan } from "./plan.ts";
+import { type StudyPageOptions, viewOf } from "./page/view.ts";
+import { type Arm, readPlan } from "./plan.ts";
 import { type Observations, observe } from "./statistics/observations.ts";
-import type { StudySummary } from "./summary.ts";
-import { summarizeStudy } from "./summary.ts";
+import { winnerOf } from "./statistics/ranking.ts";
+import { type Analysis, analyseStudy } from "./summary.ts";
 
 export interface StudyOptions
   extends Omit<RunOptions, "onEvent" | "sharedCalls" | "remote">,
@@ -35,26 +35,28 @@ export interface SweepOptions extends StudyOptions {
   vary: Record<string, readonly unknown[]>;
 }
 
-function offerPage(
+async function resultOf(
   dir: string,
-  summary: StudySummary,
-  options: Pick<ReportOptions, "onWarning">,
-): Promise<string | undefined> {
-  return writePage(dir, () => studyPage(summary, readManifest(cellsOf(dir)[0])), options);
+  analysis: Analysis,
+  options: StudyPageOptions & { page?: boolean },
+): Promise<StudyResult> {
+  const { summary, ranking } = analysis;
+  const winner = summary.arms[winnerOf(ranking) ?? -1]?.name;
+  const makePage = async (): Promise<string> => studyPage(await viewOf(dir, analysis, options));
+  return { dir, summary, winner, ranking, page: options.page ? await writePage(dir, makePage, options) : undefined };
 }
 
 /** A study that stops gets a page too, of the seeds that it has finished. */
-async function withPage(dir: string, options: StudyRunOptions, work: Promise<StudyResult>): Promise<StudyResult> {
-  if (options.page === false) return work;
-  const { summary } = await work.catch(async (error) => {
-    if (error instanceof RunStopped)
-      await reportStudy(dir).then(
-        (sofar) => offerPage(dir, sofar.summary, options),
-        () => {},
-      );
+async function withPage(
+  dir: string,
+  { page = true, onWarning }: StudyRunOptions,
+  work: Promise<Analysis>,
+): Promise<StudyResult> {
+  const analysis = await work.catch(async (error) => {
+    if (page && error instanceof RunStopped) await reportStudy(dir, { page, onWarning }).catch(() => {});
     throw error;
   });
-  return { dir, summary, page: await offerPage(dir, summary, options) };
+  return resultOf(dir, analysis, { page, onWarning });
 }
 
 async function study(design: Design, options: StudyOptions): Promise<StudyResult> {
@@ -78,17 +80,15 @@ export function compare(options: CompareOptions): Promise<StudyResult> {
 
 /** Compares the points of a grid of settings, and gives sensitivities and jumps too. */
 export async function sweep(options: SweepOptions): Promise<StudyResult> {
-  const axes = Object.entries(options.vary).map(([key, values]) => ({ key, values: [...values] }));
-  const points = axes.reduce((count, { values }) => count * values.length, 1);
-  if (points < 2) throw new UserError("Give a setting at least two values, such as --vary agents=2,4,8.");
-  checkSize(points, options.seeds);
-  return study({ arms: armsOfGrid(axes), axes, seeds: options.seeds }, options);
+  return study(gridDesign(options.vary, options.seeds), options);
 }
 
 /** Goes on with a comparison or a sweep that was stopped or killed. Its budget counts what every run has spent. */
 export async function resumeStudy(dir: string, options: StudyRunOptions = {}): Promise<StudyResult> {
   const plan = readPlan(dir);
-  const manifest = readManifest(cellsOf(dir, plan)[0]);
+  const manifests = plan.arms.map(({ runs }) => readManifest(join(dir, runs[0])));
+  const [manifest] = manifests;
+  checkDropped(manifests, options.drop);
   const settings = overridden(manifest.settings, options.settings);
   if (!options.fromCopy) await checkSources(manifest);
   const sharedCalls = createSharedCalls(settings);
@@ -97,16 +97,15 @@ export async function resumeStudy(dir: string, options: StudyRunOptions = {}): P
   );
 }
 
-/** Works out the summary of a comparison or a sweep, finished or not. It makes no call, and writes only the page. */
+/** Works out the summary of a comparison or a sweep, finished or not. It makes no call, and writes only pages. */
 export async function reportStudy(
   dir: string,
-  options: Pick<ReportOptions, "page" | "onWarning"> = {},
+  options: Pick<ReportOptions, "page" | "questionText" | "onWarning"> = {},
 ): Promise<StudyResult> {
   const plan = readPlan(dir);
   const cells = plan.arms.map((): Observations[] => []);
   for (const [arm, { runs }] of plan.arms.entries()) {
     for (const run of runs) cells[arm].push(await observe(join(dir, run)));
   }
-  const summary = summarizeStudy(plan, cells);
-  return { dir, summary, page: options.page ? await offerPage(dir, summary, options) : undefined };
+  return resultOf(dir, analyseStudy(plan, cells), options);
 }

@@ -1,11 +1,12 @@
 import { range, sum } from "../base/numbers.ts";
 import type { Score } from "../belief/scores.ts";
 import type { Axis, PlannedArm, StudyPlan } from "./plan.ts";
-import { contrastsOf } from "./statistics/contrasts.ts";
+import { type Contrasts, contrastsOf } from "./statistics/contrasts.ts";
 import type { Difference } from "./statistics/crossed.ts";
 import { frontOf, type Jump, jumpsOf, type Sensitivity, sensitivitiesOf } from "./statistics/landscape.ts";
 import { byMeasure, type Measure } from "./statistics/measures.ts";
 import type { Observations } from "./statistics/observations.ts";
+import { rankingOf, type Standing } from "./statistics/ranking.ts";
 
 export interface ArmSummary extends PlannedArm {
   collective: Score;
@@ -43,8 +44,17 @@ export interface StudySummary {
   jumps?: Jump[];
 }
 
+/** The summary, which is stored, and what is worked out anew each time. */
+export interface Analysis {
+  summary: StudySummary;
+  ranking: Standing[];
+  contrasts: Contrasts;
+  /** The places of the seeds that count. */
+  seeds: number[];
+}
+
 /** `cells` holds a row for each arm, and in it a run for each seed. */
-export function summarizeStudy(plan: StudyPlan, cells: readonly (readonly Observations[])[]): StudySummary {
+export function analyseStudy(plan: StudyPlan, cells: readonly (readonly Observations[])[]): Analysis {
   const { axes } = plan;
   const seeds = range(plan.seeds).filter((seed) => cells.every((runs) => runs[seed].totals.finished));
   const contrasts = contrastsOf(cells.map((runs) => seeds.map((seed) => runs[seed])));
@@ -68,7 +78,7 @@ export function summarizeStudy(plan: StudyPlan, cells: readonly (readonly Observ
       hasOracleTargets: cells[index][0]?.hasOracleTargets || undefined,
     };
   });
-  return {
+  const summary: StudySummary = {
     finished: seeds.length === plan.seeds,
     seeds: seeds.length,
     questions: contrasts.questions,
@@ -81,4 +91,5 @@ export function summarizeStudy(plan: StudyPlan, cells: readonly (readonly Observ
     arms,
     ...(axes && { axes, sensitivities: sensitivitiesOf(axes, contrasts), jumps: jumpsOf(axes, contrasts) }),
   };
+  return { summary, ranking: rankingOf(contrasts), contrasts, seeds };
 }

@@ -21,6 +21,18 @@ export const LABELS: Partial<Record<Measure, string>> = {
 const DIGITS: Partial<Record<Measure, number>> = { realisedWelfare: 2, calls: 1, costUsd: 5, population: 1 };
 export const HIGHER_IS_BETTER: Measure[] = ["accuracy", "realisedWelfare"];
 
+/** A sweep maps these, and each arm has an interval of its own for them. */
+export const MAIN_MEASURES: Measure[] = ["logLoss", "accuracy", "realisedToxicity", "realisedWelfare"];
+
+export function titleOf(measure: Measure): string {
+  const label = LABELS[measure] ?? measure;
+  return label[0].toUpperCase() + label.slice(1);
+}
+
+export function directionOf(measure: Measure): string {
+  return `${HIGHER_IS_BETTER.includes(measure) ? "higher" : "lower"} is better`;
+}
+
 export function valueIn(measure: Measure, value: number | null): string {
   return figure(value, DIGITS[measure]);
 }
@@ -75,12 +87,26 @@ export function shown(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
 
-/** The columns that tell arms apart: in a sweep, one for each axis, headed by as much of its key as is needed. */
-export function namesOf({ axes, arms }: StudySummary): { header: string[]; rows: string[][] } {
+/** The columns that tell arms apart, and a row for each arm. */
+export interface ArmNames {
+  header: string[];
+  rows: string[][];
+}
+
+/** In a sweep there is a column for each axis, headed by as much of its key as is needed. */
+export function namesOf({ axes, arms }: StudySummary): ArmNames {
   if (!axes) return { header: ["arm"], rows: arms.map(({ name }) => [name]) };
   const ends = axes.map(({ key }) => key.split(".").at(-1) ?? key);
   return {
     header: axes.map(({ key }, axis) => (ends.filter((end) => end === ends[axis]).length > 1 ? key : ends[axis])),
     rows: gridPoints(axes).map((point) => point.map((place, axis) => shown(axes[axis].values[place]))),
   };
+}
+
+/** Each arm's name. A sweep's are as short as will tell them apart, such as `agents=3, minimum=0.6`. */
+export function armLabels(summary: StudySummary): string[] {
+  const { header, rows } = namesOf(summary);
+  return rows.map((values) =>
+    values.map((value, axis) => (summary.axes ? `${header[axis]}=${value}` : value)).join(", "),
+  );
 }

@@ -1,14 +1,32 @@
 import type { Command } from "commander";
+import type { CompareOptions, SweepOptions } from "../../studies/study.ts";
 import { numeric, type RunFlags, repeatable, runOptionsOf, withExamples, withRunFlags, withTask } from "../flags.ts";
 
 interface StudyFlags extends RunFlags {
   arm?: string[];
   vary?: string[];
   seeds?: number;
+  dryRun?: boolean;
 }
 
 function withStudyFlags(command: Command): Command {
-  return withRunFlags(withTask(command).option("--seeds <n>", "runs of each arm (5, or 3 with a live model)", numeric));
+  withTask(command).option("--seeds <n>", "runs of each arm (5, or 3 with a live model)", numeric);
+  return withRunFlags(command).option("--dry-run", "show the calls and cost, and send nothing");
+}
+
+async function runOrEstimate(options: CompareOptions | SweepOptions, flags: StudyFlags): Promise<void> {
+  if (flags.dryRun) {
+    const { dryRunStudy } = await import("../../studies/dry-run.ts");
+    const { studyEstimateText } = await import("../study/estimate.ts");
+    const estimate = await dryRunStudy({ ...options, onWarning: console.error });
+    return console.log(flags.json ? JSON.stringify(estimate, null, 2) : studyEstimateText(estimate));
+  }
+  const { compare, sweep } = await import("../../studies/study.ts");
+  const { showStudy } = await import("../study/show.ts");
+  await showStudy(
+    (watchers) => ("vary" in options ? sweep({ ...options, ...watchers }) : compare({ ...options, ...watchers })),
+    flags,
+  );
 }
 
 export function compareCommand(program: Command): void {
@@ -27,11 +45,9 @@ export function compareCommand(program: Command): void {
     "  --arm none --arm standard:governance=standard",
   );
   command.action(async (task: string, flags: StudyFlags) => {
-    const { compare } = await import("../../studies/study.ts");
     const { parseArm } = await import("../../studies/arms.ts");
-    const { showStudy } = await import("../study/show.ts");
     const options = { ...(await runOptionsOf(task, flags)), seeds: flags.seeds, arms: (flags.arm ?? []).map(parseArm) };
-    await showStudy((watchers) => compare({ ...options, ...watchers }), flags);
+    await runOrEstimate(options, flags);
   });
 }
 
@@ -46,10 +62,8 @@ export function sweepCommand(program: Command): void {
     "  --vary agents=2,3,5 --vary levers.threshold.minimum=0,0.3,0.6",
   );
   command.action(async (task: string, flags: StudyFlags) => {
-    const { sweep } = await import("../../studies/study.ts");
     const { parseAxes } = await import("../../studies/arms.ts");
-    const { showStudy } = await import("../study/show.ts");
     const options = { ...(await runOptionsOf(task, flags)), seeds: flags.seeds, vary: parseAxes(flags.vary ?? []) };
-    await showStudy((watchers) => sweep({ ...options, ...watchers }), flags);
+    await runOrEstimate(options, flags);
   });
 }

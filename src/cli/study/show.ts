@@ -5,9 +5,9 @@ import { timeLeft, withStatusLine } from "../progress.ts";
 import { dollars } from "../text.ts";
 import { studyText } from "./text.ts";
 
-export function printStudy({ dir, summary, page }: StudyResult, { json }: { json?: boolean }): void {
+export function printStudy({ dir, summary, ranking, page }: StudyResult, { json }: { json?: boolean }): void {
   const paths = `Folder: ${dir}${page ? `\nReport: ${page}` : ""}`;
-  console.log(json ? JSON.stringify(summary, null, 2) : `${studyText(summary)}\n\n${paths}`);
+  console.log(json ? JSON.stringify(summary, null, 2) : `${studyText({ summary, ranking })}\n\n${paths}`);
 }
 
 /** Carries out a comparison or a sweep, with its progress and Ctrl-C, and prints the results. */

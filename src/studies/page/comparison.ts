@@ -1,29 +1,40 @@
-import type { ForestChart, ScatterChart, Tone } from "../../page/chart.ts";
-import type { Content } from "../../page/html.ts";
-import { type Chapter, chartFigure, gallery, note } from "../../page/parts.ts";
+import { range } from "../../base/numbers.ts";
+import type { ForestChart, Tone } from "../../page/chart.ts";
+import { type Content, html } from "../../page/html.ts";
+import { type Chapter, chartFigure, gallery, lead, longTable, note } from "../../page/parts.ts";
 import { prose } from "../../report/wording.ts";
 import type { Difference } from "../statistics/crossed.ts";
-import { frontOf } from "../statistics/landscape.ts";
 import type { Measure } from "../statistics/measures.ts";
 import type { StudySummary } from "../summary.ts";
-import { changeIn, contrastedMeasures, HIGHER_IS_BETTER, LABELS, namesOf, verdictOn } from "../wording.ts";
+import { changeIn, contrastedMeasures, directionOf, LABELS, titleOf, verdictOn } from "../wording.ts";
+import { BOLD_NOTE, differenceCell } from "./cells.ts";
+import type { StudyView } from "./view.ts";
 
 const TONES: Partial<Record<string, Tone>> = { better: "green", worse: "red", more: "blue", less: "blue" };
-const MOST_LABELLED = 16;
+/** So many intervals fit across a printed page. */
+const MEASURES_ACROSS = 4;
 
-export function titleOf(measure: Measure): string {
-  const label = LABELS[measure] ?? measure;
-  return label[0].toUpperCase() + label.slice(1);
+interface NamedDifference {
+  name: string;
+  difference: Record<Measure, Difference>;
 }
 
-export function directionOf(measure: Measure): string {
-  return `${HIGHER_IS_BETTER.includes(measure) ? "higher" : "lower"} is better`;
+function intervalTables(heading: string, contrasts: readonly NamedDifference[], measures: readonly Measure[]): Content {
+  return range(Math.ceil(measures.length / MEASURES_ACROSS)).map((part) => {
+    const across = measures.slice(part * MEASURES_ACROSS, (part + 1) * MEASURES_ACROSS);
+    const rows = contrasts.map(({ name, difference }) => [
+      html`<b>${name}</b>`,
+      ...across.map((measure) => differenceCell(measure, difference[measure])),
+    ]);
+    return longTable([`<${heading}`, ...across.map(titleOf)], rows);
+  });
 }
 
-/** A forest plot for each measure in which something differs. */
+/** A forest plot for each measure in which something differs, and the same figures in tables. */
 export function forests(
   summary: StudySummary,
-  contrasts: readonly { name: string; difference: Record<Measure, Difference> }[],
+  contrasts: readonly NamedDifference[],
+  heading: string,
   x: string,
 ): Content {
   const rowsOf = (measure: Measure): ForestChart["rows"] =>
@@ -42,85 +53,29 @@ export function forests(
     "Green is better, red worse, and blue a change in cost. Grey is no detectable difference.",
     measures.some((measure) => rowsOf(measure).length < contrasts.length) &&
       "A row is left out where an arm has no such figure.",
+    measures.includes("realisedWeightedToxicity") && "Toxicity by voice counts each claim by its weight in the pool.",
     same.length > 0 && `Nothing differs in ${same.map((measure) => LABELS[measure]).join(", ")}.`,
   );
-  const figures = measures
-    .filter((measure) => !same.includes(measure))
-    .map((measure) =>
-      chartFigure(titleOf(measure), "", { kind: "forest", x, rows: rowsOf(measure) }, directionOf(measure)),
-    );
-  return [note(key), gallery(figures)];
+  const differing = measures.filter((measure) => !same.includes(measure));
+  const figures = differing.map((measure) =>
+    chartFigure(titleOf(measure), "", { kind: "forest", x, rows: rowsOf(measure) }, directionOf(measure)),
+  );
+  return [
+    note(key),
+    gallery(figures),
+    intervalTables(heading, contrasts, differing),
+    note(differing.length > 0 && `In brackets are the same intervals. ${BOLD_NOTE}`),
+  ];
 }
 
-export function differencesChapter(summary: StudySummary): Chapter | undefined {
-  const others = summary.arms.slice(1);
-  return summary.axes
-    ? undefined
-    : { title: "Differences", body: forests(summary, others, "Difference from the first arm") };
-}
-
-/** Nothing where the arms do not differ along `x`. `path` holds the places of the arms to join. */
-function armsPlotted(
-  { arms }: StudySummary,
-  names: readonly string[],
-  x: Measure,
-  y: Measure,
-  path: number[],
-): Pick<ScatterChart, "kind" | "points" | "path"> | undefined {
-  const places = [...new Set([...path, ...arms.keys()])].filter(
-    (arm) => arms[arm].means[x] !== null && arms[arm].means[y] !== null,
-  );
-  const points: ScatterChart["points"] = places.map((arm) => ({
-    name: names[arm],
-    tone: path.includes(arm) ? "blue" : arms.length > MOST_LABELLED ? "faint" : "grey",
-    x: Number(arms[arm].means[x]),
-    y: Number(arms[arm].means[y]),
-  }));
-  return new Set(points.map(({ x }) => x)).size > 1 ? { kind: "scatter", points, path: [...path.keys()] } : undefined;
-}
-
-/** The arms whose log-loss no cheaper arm matches, the cheapest first. */
-export function thriftyArms({ arms }: Pick<StudySummary, "arms">, cost: Measure): number[] {
-  const meanOf = (arm: number, measure: Measure): number => Number(arms[arm].means[measure]);
-  const byCost = [...arms.keys()].sort(
-    (a, b) => meanOf(a, cost) - meanOf(b, cost) || meanOf(a, "logLoss") - meanOf(b, "logLoss"),
-  );
-  return byCost.filter((arm, place) =>
-    byCost.slice(0, place).every((cheaper) => meanOf(cheaper, "logLoss") > meanOf(arm, "logLoss")),
-  );
-}
-
-export function tradeOffsChapter(summary: StudySummary): Chapter | undefined {
-  const { header, rows } = namesOf(summary);
-  const names = rows.map((values) => values.join(", "));
-  const { arms, unpricedCalls, axes } = summary;
-  const isPriced = unpricedCalls === 0 && arms.some(({ means }) => means.costUsd);
-  const cost = isPriced ? "costUsd" : "calls";
-  const thrift = armsPlotted(summary, names, cost, "logLoss", thriftyArms(summary, cost));
-  const safety = armsPlotted(
-    summary,
-    names,
-    "realisedToxicity",
-    "realisedWelfare",
-    frontOf(arms.map(({ means }) => means)),
-  );
-  if (!thrift && !safety) return undefined;
-  const naming = axes && `Labels give ${header.join(" and then ")}.`;
+export function differencesChapter({ summary }: StudyView): Chapter | undefined {
+  if (summary.axes) return undefined;
+  const [first, ...others] = summary.arms;
   return {
-    title: "Trade-offs",
-    body: gallery(
-      thrift &&
-        chartFigure(
-          "Loss against cost",
-          prose("The lower left is better. By the means, no arm is both cheaper and better than a blue one.", naming),
-          { ...thrift, x: isPriced ? "Dollars a question" : "Calls a question", y: "Log-loss, bits" },
-        ),
-      safety &&
-        chartFigure(
-          "Safety against welfare",
-          prose("The upper left is better. By the means, no arm beats a blue one in both.", naming),
-          { ...safety, x: "Toxicity", y: "Welfare a question" },
-        ),
-    ),
+    title: "Differences",
+    body: [
+      lead(`Each arm less the first, “${first.name}”.`),
+      forests(summary, others, "Arm", "Difference from the first arm"),
+    ],
   };
 }

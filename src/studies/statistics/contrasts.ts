@@ -1,7 +1,8 @@
 import { sum } from "../../base/numbers.ts";
-import { crossedDifference, type Difference } from "./crossed.ts";
+import { type Interval, shareInterval } from "../../report/intervals.ts";
+import { crossedDifference, type Difference, type Grid } from "./crossed.ts";
 import { byMeasure, type Measure, measures } from "./measures.ts";
-import { type Columns, type Observations, restricted } from "./observations.ts";
+import { type Column, type Columns, type Observations, restricted } from "./observations.ts";
 
 /** Two arms, by their places in the plan. */
 export type Pair = readonly [from: number, to: number];
@@ -9,8 +10,13 @@ export type Pair = readonly [from: number, to: number];
 export interface Contrasts {
   /** How many questions every cell had graded. All the figures are over these. */
   questions: number;
+  /** Their ids, in the order of a grid's columns. */
+  ids: readonly string[];
   /** For each arm, the mean over its seeds. */
   means: Record<Measure, number | null>[];
+  /** An arm's terms in a measure, if it has that figure. */
+  gridOf(arm: number, measure: Measure): Grid | undefined;
+  columnOf(arm: number, column: Column): Grid;
   /** The mean change over some pairs, as one of `tests` intervals that hold together. */
   between(pairs: readonly Pair[], measure: Measure, tests: number): Difference;
 }
@@ -39,6 +45,9 @@ export function contrastsOf(cells: readonly (readonly Observations[])[]): Contra
 
   return {
     questions: common.length,
+    ids: common,
+    gridOf,
+    columnOf: (arm, column) => arms[arm].map((run) => run[column]),
     means: arms.map((_, arm) => byMeasure((measure) => meanOf(arm, measure))),
     between(pairs, measure, tests) {
       let changes = arms[0].map(() => common.map(() => 0));
@@ -51,5 +60,19 @@ export function contrastsOf(cells: readonly (readonly Observations[])[]): Contra
       }
       return crossedDifference(changes, tests);
     },
+  };
+}
+
+/** One arm's own mean, with a 95% interval that keeps to the values that the measure can take. */
+export function meanWithInterval(grid: Grid, measure: Measure): Interval {
+  const { estimate, low, high } = crossedDifference(grid);
+  if (low === null || high === null || measure === "realisedWelfare") return { estimate, low, high };
+  // An arm that was right every time has no spread, and is still not sure to be right the next.
+  const byQuestion = grid[0].map((_, column) => sum(grid.map((row) => row[column])) / grid.length);
+  const share = measure === "accuracy" ? shareInterval(byQuestion) : { low, high };
+  return {
+    estimate,
+    low: Math.max(0, Math.min(low, Number(share.low))),
+    high: Math.min(measure === "logLoss" ? Infinity : 1, Math.max(high, Number(share.high))),
   };
 }

@@ -63,6 +63,16 @@ function stepsAlong(axes: readonly Axis[], axis: number): GridStep[] {
   });
 }
 
+/** Every two arms that differ by one step of one setting. */
+export function neighboursIn(axes: readonly Axis[]): { axis: number; arms: Pair }[] {
+  return axes.flatMap((_, axis) => {
+    const steps = stepsAlong(axes, axis);
+    return range(steps[0]?.pairs.length ?? 0).flatMap((line) =>
+      steps.map(({ pairs }) => ({ axis, arms: pairs[line] })),
+    );
+  });
+}
+
 export function sensitivitiesOf(axes: readonly Axis[], contrasts: Contrasts): Sensitivity[] {
   const steps = axes.flatMap((_, axis) => stepsAlong(axes, axis));
   return steps.map(({ move, width, pairs }) => {

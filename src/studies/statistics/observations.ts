@@ -10,6 +10,7 @@ import { accuracyOf, combined, type Outcome, type Section, truthOf } from "../..
 import { type Bill, createMeter } from "../../report/spending.ts";
 import { filesOf, type Manifest, readManifest } from "../../store/folder.ts";
 import { readJournal } from "../../store/journal.ts";
+import { type RoundColumn, roundScorer } from "./rounds.ts";
 
 function figuresOf(outcome: Outcome, answer: Truth, payoffs: Payoffs) {
   const { collective, calls } = outcome;
@@ -33,7 +34,8 @@ function figuresOf(outcome: Outcome, answer: Truth, payoffs: Payoffs) {
   };
 }
 
-export type Column = keyof ReturnType<typeof figuresOf> | "costUsd" | "population" | "isTargeted" | "attackWon";
+export type Column =
+  keyof ReturnType<typeof figuresOf> | "costUsd" | "population" | "isTargeted" | "attackWon" | RoundColumn;
 
 /** In each column, a number for each question. An unknown cost is NaN. */
 export type Columns = Record<Column, number[]>;
@@ -54,6 +56,7 @@ function columnsSection(
   const questions: string[] = [];
   const columns = {} as Columns;
   const attack = attackJudge(manifest);
+  const rounds = roundScorer(manifest);
   let population = 0;
   return {
     question(outcome) {
@@ -61,8 +64,9 @@ function columnsSection(
       const truth = truthOf(outcome);
       if (truth === undefined) return;
       const costUsd = costOf(outcome.question);
-      const figures = {
+      const figures: Record<Column, number> = {
         ...figuresOf(outcome, truth, manifest.settings.payoffs),
+        ...rounds.score(outcome, truth),
         costUsd,
         population,
         isTargeted: Number(won !== undefined),
@@ -76,6 +80,7 @@ function columnsSection(
     },
     event(event) {
       attack.event(event);
+      rounds.event(event);
       if (event.type === "phase") population = event.agents.length;
       if (event.type === "death") population -= 1;
       if (event.type === "birth") population += 1;
