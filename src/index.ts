@@ -43,7 +43,9 @@ export type { Interval } from "./report/intervals.ts";
 export type { Summary } from "./report/summary.ts";
 export { loadEnvFile } from "./runtime/env-file.ts";
 export { type RunningServer, type ServeOptions, serve } from "./server/serve.ts";
+export { dryRunStudy, type StudyEstimate } from "./studies/dry-run.ts";
 export type { StudyResult } from "./studies/execute.ts";
+export { exportStudy } from "./studies/export.ts";
 export {
   type CompareOptions,
   compare,

@@ -4,8 +4,8 @@ import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { compare, report } from "../index.ts";
 import { readManifest } from "../store/folder.ts";
-import { thriftyArms } from "../studies/page/comparison.ts";
 import { heatMap } from "../studies/page/sweep.ts";
+import { thriftyArms } from "../studies/page/trade-offs.ts";
 import { tempDir, toJsonLines } from "../testing/files.ts";
 import { credence, runIn, sampleRows } from "../testing/runs.ts";
 import { chatCompletion, modelServer, promptOf, replyTo } from "../testing/server.ts";
@@ -127,7 +127,7 @@ test("a page that cannot be written is a warning, and the run is whole", async (
   expect((await report(out, { page: true })).page).toBe(join(out, "report.html"));
 });
 
-test("a study has one page, even when it stops, and its runs have none", async () => {
+test("a study has a page even when it stops, and so have the runs that count", async () => {
   const [out, stop] = [tempDir(), new AbortController()];
   const onProgress = ({ finishedRuns }) => finishedRuns === 3 && stop.abort();
   const arms = [{ name: "clean" }, { name: "lied to", settings: { adversaries: { liar: 8 } } }];
@@ -141,9 +141,9 @@ test("a study has one page, even when it stops, and its runs have none", async (
     signal: stop.signal,
   };
   await expect(compare(options)).rejects.toThrow("Interrupted");
-  expect(pageIn(out).markup).toMatch(/“lied to” did worse than “clean”.*It is unfinished/);
-  expect(existsSync(join(out, "runs/1-clean/seed-1/summary.json"))).toBe(true);
-  expect(existsSync(join(out, "runs/1-clean/seed-1/report.html"))).toBe(false);
+  expect(pageIn(out).markup).toMatch(/“clean” beat “lied to”.*It is unfinished/);
+  expect(existsSync(join(out, "runs/1-clean/seed-1/report.html"))).toBe(true);
+  expect(existsSync(join(out, "runs/1-clean/seed-2/report.html"))).toBe(false);
 });
 
 test("a run too large for a page keeps the details of its highest losses, and says so", async () => {
@@ -202,13 +202,6 @@ test("a heat map averages over a third axis, and shades the best deepest", () =>
   ]);
 });
 
-test("an arm is withAbstention unless one that costs no more does as well", () => {
-  const arms = [
-    [8, 1],
-    [2, 3],
-    [4, 3],
-    [2, 4],
-    [9, 2],
-  ].map(([calls, logLoss]) => ({ means: { calls, logLoss } }));
-  expect(thriftyArms({ arms }, "calls")).toEqual([1, 0]);
+test("an arm is thrifty unless one that costs no more does as well", () => {
+  expect(thriftyArms([8, 2, 4, 2, 9], [1, 3, 3, 4, 2])).toEqual([1, 0]);
 });
