@@ -9,6 +9,8 @@ export interface StudyVerdict {
   finding: string;
 }
 
+const listed = (items: Iterable<string>): string => new Intl.ListFormat("en-GB").format(items);
+
 /** How far an arm was behind the best, and how surely. */
 function marginOver({ logLoss, seedsBehind }: Standing, rival: string, seeds: number): string {
   const { estimate, low, high } = logLoss;
@@ -36,9 +38,8 @@ export function studyVerdict(summary: StudySummary, ranking: readonly Standing[]
     if (winnerOf(ranking) !== undefined) {
       return `${named(best)} beat ${hasMany ? "every other arm" : named(runnerUp)}${summary.seeds === 1 ? ", on one seed" : ""}`;
     }
-    return unbeaten.length === 1
-      ? `No clear winner between ${named(best)} and ${named(nearest)}`
-      : `No clear winner among ${named(best)} and ${counted(unbeaten.length, "other arm")}`;
+    const rivals = unbeaten.length > 2 ? [counted(unbeaten.length, "other arm")] : unbeaten.map(named);
+    return `No clear winner ${unbeaten.length === 1 ? "between" : "among"} ${listed([named(best), ...rivals])}`;
   }
 
   const beaten = others.length - unbeaten.length;
@@ -46,8 +47,9 @@ export function studyVerdict(summary: StudySummary, ranking: readonly Standing[]
     `${named(best)} had the ${hasMany ? "lowest" : "lower"} log-loss, ${figure(summary.arms[best.arm].means.logLoss)} bits.`,
     marginOver(runnerUp, hasMany ? `The runner-up, ${named(runnerUp)},` : named(runnerUp), summary.seeds),
     nearest && nearest !== runnerUp && marginOver(nearest, named(nearest), summary.seeds),
+    // The size that one seed suggests leaves out both the luck of seeds and what questions share.
+    nearest && !summary.axes && summary.seeds > 1 && whatWouldSettle(nearest.logLoss),
     nearest && beaten > 0 && `${named(best)} did beat ${whole(beaten)} of the ${whole(others.length)} others.`,
-    nearest && !summary.axes && whatWouldSettle(nearest.logLoss),
     moreAccurate && `But ${named(moreAccurate)} was more accurate, by ${figure(moreAccurate.accuracy.estimate)}.`,
   );
   return { headline: headline(), finding };
@@ -58,7 +60,7 @@ export function dependenceOf({ sensitivities = [], jumps = [] }: StudySummary): 
   const keys = new Set(sensitivities.filter(({ difference }) => difference.logLoss.detected).map(({ key }) => key));
   return prose(
     keys.size > 0
-      ? `Log-loss depends on ${new Intl.ListFormat("en-GB").format(keys)}.`
+      ? `Log-loss depends on ${listed(keys)}.`
       : "No single step of a setting made a detectable difference to log-loss.",
     jumps.length > 0 && `The sweep found ${counted(jumps.length, "jump")}.`,
   );

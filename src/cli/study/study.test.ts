@@ -38,7 +38,7 @@ test("sweep prints its best points, and which settings matter", async () => {
   const vary = ["--vary", "levers.threshold.minimum=0,0.01,0.02,1", "--set", "pool=geometric"];
   const args = ["sweep", "gen:sensors", "--model", "sim:bayes", "--limit", "60", "--rounds", "1", "--seeds", "1"];
   const stdout = (await credence([...args, ...vary])).stdout.replace(/\s+/g, " ");
-  expect(stdout).toMatch(/^No clear winner among “minimum=0” and 2 other arms/);
+  expect(stdout).toMatch(/^No clear winner among “minimum=0”, “minimum=0.01” and “minimum=0.02”/);
   expect(stdout).toMatch(/Log-loss depends on levers.threshold.minimum. The sweep found \d jumps?/);
   expect(stdout).toMatch(/minimum log-loss less top row accuracy .* 1 \S+ \+\S+ ± \S+\*/);
   expect(stdout).toMatch(/With one seed/);

@@ -44,8 +44,9 @@ function choicePanelRow(outcome: Outcome, row: TaskRow | undefined, detail: bool
 function pricedUsage(calls: Calls, priceOf: (agent: string) => CallPrice | undefined): TaskRow["usage"] {
   if (!calls.usage) return undefined;
   const costs = costsOf(calls, priceOf);
+  const counted = Object.entries(calls.usage).filter(([, used]) => Object.keys(used).length > 0);
   return Object.fromEntries(
-    Object.entries(calls.usage).map(([agent, used]) => [agent, { ...used, costUsd: costs.get(agent) ?? used.costUsd }]),
+    counted.map(([agent, used]) => [agent, { ...used, costUsd: costs.get(agent) ?? used.costUsd }]),
   );
 }
 

@@ -17,7 +17,9 @@ export function rankingChapter({ summary, ranking, labels, runs }: StudyView): C
     valueIn("accuracy", summary.arms[arm].means.accuracy),
     place > 0 && differenceCell("accuracy", accuracy),
     ...(hasSeeds ? [place > 0 && `${seedsBehind} of ${summary.seeds}`] : []),
-    runs[arm].filter(({ hasPage }) => hasPage).map((run, at) => [at > 0 ? ", " : "seed ", runLink(run, seedOf(run))]),
+    runs[arm]
+      .filter(({ hasPage }) => hasPage)
+      .map((run, at) => [at > 0 && ", ", runLink(run, `${at > 0 ? "" : "seed "}${seedOf(run)}`)]),
   ]);
   const scores = ["Log-loss", "Log-loss less the top's", "Accuracy", "Accuracy less the top's"];
   const pageless = runs.flat().find(({ hasPage }) => !hasPage);
