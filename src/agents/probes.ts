@@ -7,8 +7,13 @@ import { type Prompts, render } from "./prompts.ts";
 import type { Flips, Respondent, Turn, View } from "./respondent.ts";
 
 /** Moves every item on by one place. */
-function rotated<T>(items: readonly T[]): T[] {
+export function rotated<T>(items: readonly T[]): T[] {
   return [...items.slice(1), items[0]];
+}
+
+/** Whether a question is one of those whose sealed turns are probed. */
+export function isProbed({ probes, seed }: { probes: number; seed: number }, id: string): boolean {
+  return randomStream(seed, "probe", id)() < probes;
 }
 
 /** Whether no option is at the top of both beliefs. It is unknown where the probe failed. */
@@ -32,7 +37,7 @@ export function withProbes(
     ...live,
     async respond(agent, view) {
       const { id, text, options } = view.question;
-      if (view.round !== 1 || randomStream(seed, "probe", id)() >= probes) return live.respond(agent, view);
+      if (view.round !== 1 || !isProbed({ probes, seed }, id)) return live.respond(agent, view);
       const ask = (change: Partial<View["question"]>): Turn | Promise<Turn> =>
         live.respond(agent, { ...view, question: { ...view.question, ...change } });
       const moved = rotated(options);
