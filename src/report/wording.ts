@@ -44,9 +44,13 @@ export function headlined(sentence: string): [headline: string, finding: string]
   return [headline, finding[0].toUpperCase() + finding.slice(1)];
 }
 
+const OPEN_UNANSWERED =
+  "Each earns no accuracy, and is scored as an even split of its options or answers. An open question with no answer at all costs 10 bits.";
+
 export function unansweredNote(run: {
   unanswered: number;
   graded: number;
+  freeAnswer: number;
   answered: Score & { questions: number };
 }): string | false {
   const { questions, logLoss, accuracy } = run.answered;
@@ -54,7 +58,8 @@ export function unansweredNote(run: {
     run.unanswered > 0 &&
     prose(
       `No belief reached the pool on ${counted(run.unanswered, "question")}.`,
-      questions < run.graded && "The scores count each as the uniform belief, with no accuracy.",
+      questions < run.graded &&
+        (run.freeAnswer > 0 ? OPEN_UNANSWERED : "The scores count each as the uniform belief, with no accuracy."),
       questions < run.graded &&
         questions > 0 &&
         `On the ${whole(questions)} that were answered, log-loss is ${figure(logLoss)} and accuracy ${percent(accuracy)}.`,
