@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { compare, sweep } from "../index.ts";
@@ -29,6 +31,68 @@ describe.skipIf(!CHROMIUM)("in Chromium (skipped where there is none on PATH)", 
     expect(await page.locator("img, u").count()).toBe(0);
     expect(faults).toEqual([]);
   }
+
+  async function saved(page, button) {
+    const [download] = await Promise.all([page.waitForEvent("download"), button.click({ delay: 100 })]);
+    return readFileSync(await download.path(), "utf8");
+  }
+
+  test("the address holds the open question and the chosen agent, through a reload and a use of the menu", async () => {
+    const rows = sampleRows(40).map((row) => ({ ...row, id: `${row.id} &=#%é` }));
+    const settings = { models: ["sim:noisy"], agents: 3, evolution: "off", adversaries: { liar: 1 } };
+    const { page: path, summary } = await runIn(rows, settings);
+    const { page, faults } = await visit(browser, path);
+    await page.getByRole("button", { name: "Show more" }).click();
+    const last = page.locator("[data-place]").last();
+    await last.locator("summary").click();
+    const question = await last.locator(".question").textContent();
+    await page.getByLabel("Whose calibration").selectOption("a2");
+    await page.locator("nav").getByText("Record").click();
+    await page.waitForURL(/#record&agent=a2&question=/);
+    await page.reload();
+    expect(await page.locator("[data-place][open] .question").textContent()).toBe(question);
+    expect(await page.locator(".turn em.bad").allTextContents()).toEqual(["adversary: liar"]);
+    const keyHas = (id) =>
+      page.getByText(`${id}, raw: ECE ${summary.agents.find((agent) => agent.id === id).raw.ece.toFixed(3)}`).waitFor();
+    await keyHas("a2");
+    await page.getByRole("link", { name: "a3" }).click();
+    await keyHas("a3");
+    await page.goto(`${page.url().split("#")[0]}#question=none`);
+    await page.getByText("This run has no question none.").waitFor();
+    expect(faults).toEqual([]);
+  });
+
+  test("charts and tables are saved whole, print has every row, and a phone's menu shows that it scrolls", async () => {
+    const rows = sampleRows(40).map((row, place) => ({ ...row, topic: `=1+${place % 20}_` }));
+    const { page: path, summary } = await runIn(rows, { models: ["sim:noisy"], agents: 3 });
+    const { page, faults } = await visit(browser, path, { colorScheme: "dark", viewport: { width: 360, height: 700 } });
+    const save = (name) => saved(page, page.getByRole("button", { name: `Save ${name}` }));
+    expect((await save("Topics Topic as CSV")).match(/^"'=1\+\d+_",2,/gm)).toHaveLength(20);
+    expect((await save("Topics Topic as LaTeX")).match(/^=1\+\d+\\_ & 2 & /gm)).toHaveLength(20);
+    const gap = summary.differences.mean.logLoss;
+    const figures = [summary.baselines.mean.logLoss, gap.estimate, gap.low, gap.high].map((value) => value.toFixed(3));
+    expect(await save("Scores Belief as CSV")).toContain(`"Mean",${figures},`);
+
+    const file = join(tempDir(), "chart.svg");
+    writeFileSync(file, await save("Reliability as SVG"));
+    expect(readFileSync(file, "utf8")).not.toMatch(/var\(|currentColor/);
+    const alone = (await visit(browser, file)).page;
+    expect(await alone.locator("#key").textContent()).toMatch(/Collective.*raw.*Calibrated/);
+    const strokes = await alone.$$eval("#chart g", (groups) => groups.map((group) => getComputedStyle(group).stroke));
+    expect(strokes).toContain("rgb(33, 96, 196)");
+
+    await page.locator("nav .more-after").evaluate((menu) => menu.scrollTo(1000, 0));
+    await page.locator("nav .more-before:not(.more-after)").waitFor();
+
+    const visible = () =>
+      Promise.all(["#topics tbody tr", "[data-place]"].map((rows) => page.locator(`${rows}:visible`).count()));
+    expect(await visible()).toEqual([12, 15]);
+    await page.emulateMedia({ media: "print" });
+    await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+    expect(await visible()).toEqual([20, 40]);
+    expect(await page.$eval(".key i", (dot) => getComputedStyle(dot).printColorAdjust)).toBe("exact");
+    expect(faults).toEqual([]);
+  });
 
   test("a live run with markup in all its text", async () => {
     const server = await modelServer(({ body }) =>
@@ -63,7 +127,7 @@ describe.skipIf(!CHROMIUM)("in Chromium (skipped where there is none on PATH)", 
     await page.selectOption("#filter", "");
     await page.fill("#search", "TILE q17");
     await page.locator("[data-place] > summary").click();
-    await page.getByText("Raw reply").first().click();
+    await page.getByText("Reply that counted").first().click();
 
     const shown = {
       ".question": "Which colour is tile 17?",
@@ -78,6 +142,13 @@ describe.skipIf(!CHROMIUM)("in Chromium (skipped where there is none on PATH)", 
       expect(await page.locator(selector).first().textContent()).toContain(marked(text));
     expect((await page.locator(".prior").allTextContents()).join()).toContain(marked("prior"));
     expect(await page.locator("pre").first().innerText()).toContain("<img src=x onerror=alert(1)>");
+    for (const button of await page.getByRole("button", { name: /as SVG$/ }).all()) {
+      const faults = await page.evaluate(
+        (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").querySelectorAll("parsererror, img, u").length,
+        await saved(page, button),
+      );
+      expect(faults).toBe(0);
+    }
     await page.locator("#scores .chart").first().hover();
     await expectSound(visited, ["lines", "scatter", "reliability", "bars", "graph", "heat", "lineage"]);
   });
@@ -109,7 +180,7 @@ describe.skipIf(!CHROMIUM)("in Chromium (skipped where there is none on PATH)", 
     }));
     const visited = await visit(browser, (await runIn(rows, {})).page);
     await visited.page.locator("[data-place] > summary").first().click();
-    expect(await visited.page.locator(".turn > b").first().textContent()).toBe(marked("one"));
+    expect(await visited.page.locator(".turn b").first().textContent()).toBe(marked("one"));
     expect(await visited.page.textContent(".badge")).toBe("recorded agents");
     await expectSound(visited, ["lines", "scatter", "reliability", "heat"]);
   });

@@ -8,6 +8,16 @@ export interface Named {
   tone: Tone;
 }
 
+/** An entry of a chart's key. One with a `shade` is a step of a heat chart's scale. */
+export interface KeyEntry extends Named {
+  shade?: number;
+}
+
+export interface Keyed {
+  /** What its colours mean, where the chart does not say so itself. */
+  key?: KeyEntry[];
+}
+
 export interface Axes {
   x: string;
   y: string;
@@ -32,6 +42,8 @@ export interface ScatterChart extends Axes {
   points: (Named & { x: number; y: number })[];
   /** Points to join, by their places. */
   path?: number[];
+  /** For an `x` that is above 0, and spans many times its least value. */
+  isLogarithmic?: boolean;
 }
 
 export interface ForestChart {
@@ -48,7 +60,7 @@ export interface BarChart {
   rows: { name: string; values: number[] }[];
 }
 
-export interface HeatChart extends Partial<Axes> {
+export interface HeatChart extends Partial<Axes>, Keyed {
   kind: "heat";
   columns: string[];
   rows: string[];
@@ -68,5 +80,15 @@ export interface GraphChart {
   arrows: { from: number; to: number; strength: number; broken: boolean }[];
 }
 
-export type Chart =
-  LineChart | ReliabilityChart | ScatterChart | ForestChart | BarChart | HeatChart | LineageChart | GraphChart;
+export type Chart = Keyed &
+  (LineChart | ReliabilityChart | ScatterChart | ForestChart | BarChart | HeatChart | LineageChart | GraphChart);
+
+export function keyOf(chart: Chart): readonly KeyEntry[] {
+  if (chart.kind === "reliability") return chart.curves;
+  return chart.kind === "bars" ? chart.parts : (chart.key ?? []);
+}
+
+export const toneOfShade = (shade: number): Tone => (shade < 0 ? "orange" : "blue");
+
+/** Light enough to write on. */
+export const opacityOf = (shade: number): number => 0.05 + 0.5 * Math.abs(shade);

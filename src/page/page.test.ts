@@ -2,6 +2,9 @@ import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { receiptOf } from "../agents/elicit.ts";
+import { hashOf } from "../base/hash.ts";
+import { normalize } from "../belief/belief.ts";
 import { compare, report } from "../index.ts";
 import { readManifest } from "../store/folder.ts";
 import { thriftyArms } from "../studies/page/comparison.ts";
@@ -9,8 +12,10 @@ import { heatMap } from "../studies/page/sweep.ts";
 import { tempDir, toJsonLines } from "../testing/files.ts";
 import { credence, runIn, sampleRows } from "../testing/runs.ts";
 import { chatCompletion, modelServer, promptOf, replyTo } from "../testing/server.ts";
+import { markupOf } from "./html.ts";
+import { usesIn } from "./reply-uses.ts";
 import { familyOrder } from "./run/agents.ts";
-import { mergedBins } from "./run/calibration.ts";
+import { heritageView } from "./run/heritage.ts";
 import { runPage } from "./run/page.ts";
 import { createShelf } from "./shelf.ts";
 
@@ -18,10 +23,13 @@ const simulated = { models: ["sim:noisy"] };
 
 /** A page's markup, and its packed list and details. */
 function contents(page) {
-  const packs = [...page.matchAll(/<script type="text\/plain" id="[^"]+">([^<]*)/g)];
-  const [listings, ...parcels] = packs.map(([, pack]) => JSON.parse(gunzipSync(Buffer.from(pack, "base64"))));
+  const packs = (name) =>
+    [...page.matchAll(new RegExp(`data-pack="${name}">([^<]*)`, "g"))].flatMap(([, pack]) =>
+      JSON.parse(gunzipSync(Buffer.from(pack, "base64"))),
+    );
+  const [listings, details, places, curves] = ["listings", "parcels", "contents", "curves"].map(packs);
   const markup = page.replace(/<(script|style).*?<\/\1>/gs, "").replace(/\s+/g, " ");
-  return { markup, listings, details: parcels.flat(), parcels };
+  return { markup, listings, details, kept: places.flat().map((place) => listings[place]), curves };
 }
 
 const pageIn = (dir) => contents(readFileSync(join(dir, "report.html"), "utf8"));
@@ -38,22 +46,112 @@ test("the verdict and the scores read without script, and the page shows only wh
   expect(listings.reduce((total, { logLoss }) => total + logLoss, 0) / 60).toBeCloseTo(summary.collective.logLoss, 9);
 });
 
-test("a reply's letters can be traced to the task's options", async () => {
-  const server = await modelServer(({ body }) => {
-    const seen = ["amber", "blue", "coral", "denim"].sort(
-      (a, b) => promptOf(body).indexOf(a) - promptOf(body).indexOf(b),
-    );
-    return chatCompletion(JSON.stringify({ ...JSON.parse(replyTo(body)), seen }));
+/** A model that says what it was asked: the options in the order seen, and whether the question was perturbed. */
+function telltale() {
+  return modelServer(({ body }) => {
+    const prompt = promptOf(body);
+    const seen = ["amber", "blue", "coral", "denim"].sort((a, b) => prompt.indexOf(a) - prompt.indexOf(b));
+    const isPerturbed = prompt.includes("sent in earlier today");
+    const isGarbled = prompt.includes("tile 2?") && !prompt.includes("could not be read");
+    const said = { ...JSON.parse(replyTo(body)), seen, isPerturbed };
+    return chatCompletion(isGarbled ? `Hmm ${hashOf(prompt)}` : JSON.stringify(said));
   });
-  const { dir } = await runIn(sampleRows(3), { models: [server.openai], agents: 3, rounds: 1, cache: "off" });
+}
+
+test("each reply is put with the side and the use that it had, and its letters lead to the task's options", async () => {
+  const server = await telltale();
+  const selection = { splitAt: 0.52, grace: 1 };
+  const settings = { agents: 4, rounds: 2, lag: 1, probes: 0.6, holdout: 0.4, selection, cache: "off" };
+  const { dir } = await runIn(sampleRows(20), {
+    ...settings,
+    models: [server.openai],
+    mutation: { method: "recombine" },
+  });
   const { details, markup } = pageIn(dir);
   expect(markup).toContain("live agents");
   expect(markup).not.toContain(server.origin);
-  expect(details.flatMap(({ replies }) => replies)).toHaveLength(9);
-  for (const { text, replies } of details) {
-    for (const reply of replies)
-      expect(reply.order.map((option) => text.options[option])).toEqual(JSON.parse(reply.text).seen);
+  const placed = details.flatMap(({ replies }) => replies.filter(({ use }) => use));
+  expect(new Set(placed.map(({ use }) => use))).toEqual(new Set(["turn", "perturbed", "reordered"]));
+  expect(new Set(placed.map(({ sides }) => `${sides}`))).toEqual(new Set(["sitting", "control", "control,sitting"]));
+  expect(placed.some(({ purpose }) => purpose === "repair")).toBe(true);
+
+  for (const detail of details) {
+    const read = detail.replies.filter(({ use, text }) => use && text.startsWith("{"));
+    for (const { text, order, use } of read) {
+      expect(order.map((option) => detail.text.options[option])).toEqual(JSON.parse(text).seen);
+      expect(JSON.parse(text).isPerturbed).toBe(use === "perturbed");
+    }
+    for (const side of ["sitting", "control"]) {
+      for (const [round, turns] of detail[side]?.rounds.entries() ?? []) {
+        for (const [agent, belief] of turns) {
+          const counted = read.filter(
+            (said) =>
+              said.agent === agent && said.round === round + 1 && said.use === "turn" && said.sides.includes(side),
+          );
+          expect(counted).toHaveLength(1);
+          const stated = normalize(Object.values(JSON.parse(counted[0].text).probabilities));
+          for (const [place, option] of counted[0].order.entries())
+            expect(belief[option] / 1e4).toBeCloseTo(stated[place], 3);
+        }
+      }
+    }
   }
+});
+
+test("replies that no guess explains are all uncertain, and samples are told from a probe's", () => {
+  const entry = (text, sample) => ({ caller: { purpose: "belief", sample }, result: { text, stop: "end" } });
+  const sets = ["AB", "CC", "DA"].map((texts) => [...texts].map(entry));
+  const [own, ...probes] = sets.map((set) => receiptOf(set.map(({ result }) => result)).digest);
+  const usesUnder = (digest) =>
+    usesIn({ calls: 6, digest }, sets.toReversed().flat(), true, () => false).map(
+      ([{ result }, use]) => `${result.text} ${use}`,
+    );
+  expect(usesUnder(hashOf([own, ...probes]).slice(0, 16)).join()).toBe(
+    "A turn,B turn,C perturbed,C perturbed,D reordered,A reordered",
+  );
+  expect(usesUnder("other").join()).toMatch(/^(\w uncertain,?){6}$/);
+});
+
+test("every agent has curves with the summary's ECE, even where the summary has no table for it", async () => {
+  const { dir, summary } = await runIn(sampleRows(12), {
+    ...simulated,
+    agents: 70,
+    maxPopulation: 70,
+    evolution: "off",
+  });
+  const { curves } = pageIn(dir);
+  expect(summary.agents.some(({ raw }) => !raw.reliability)).toBe(true);
+  for (const { id, raw, calibrated } of summary.agents) {
+    const own = curves.find(({ name }) => name === id).curves;
+    expect(own.map(({ name }) => /ECE (\S+)/.exec(name)[1])).toEqual(
+      [raw, calibrated].map(({ ece }) => ece.toFixed(3)),
+    );
+    if (raw.reliability)
+      expect(own[0].bins.map(Object.values)).toEqual(raw.reliability.map(({ from: _, ...bin }) => Object.values(bin)));
+  }
+});
+
+test("a child is shown against its parent", () => {
+  const parent = { prior: "Keep this. Drop this.", model: "old", traits: { skill: 0.4, sharpness: 1 } };
+  const child = { prior: "Keep this. Add this.", model: "new", traits: { skill: 0.5, sharpness: 0.9 } };
+  const textOf = (showsPrior) => markupOf(heritageView(child, parent, showsPrior)).replace(/<.*?>/g, "");
+  const traits = "model old → new, skill 0.40 → 0.50, sharpness 1.00 → 0.90";
+  expect(textOf(true)).toBe(`Keep this. Added: Add this. Removed: Drop this. ${traits}`);
+  expect(textOf(false)).toBe(traits);
+});
+
+test("a page of open answers speaks of no option, and defines the terms that it uses", async () => {
+  const rows = sampleRows(12).map(({ id }, place) => ({
+    id,
+    answer: "4",
+    replies: place === 0 ? { a: "", b: "" } : { a: "4", b: `${place}` },
+  }));
+  const { dir, summary } = await runIn(rows, {});
+  const { markup, listings } = pageIn(dir);
+  expect([summary.unanswered, listings.find(({ id }) => id === rows[0].id).logLoss]).toEqual([1, 10]);
+  expect(markup).toMatch(/costs 10 bits.*Probability of the likeliest answer/);
+  expect(markup).not.toMatch(/top option|uniform belief|<dt>Toxicity/i);
+  expect(markup.match(/<dt>ECE<\/dt>/g)).toHaveLength(1);
 });
 
 test("without question text, nothing that could quote a question is on the page", async () => {
@@ -149,13 +247,12 @@ test("a study has one page, even when it stops, and its runs have none", async (
 test("a run too large for a page keeps the details of its highest losses, and says so", async () => {
   const { dir, summary } = await runIn(sampleRows(80), simulated, { page: false });
   const parts = { manifest: readManifest(dir), summary, kinds: ["simulated"], hasText: true, room: 9000 };
-  const { markup, listings, parcels } = contents(await runPage(dir, parts));
-  const kept = listings.filter(({ at }) => at);
+  const { markup, listings, details, kept } = contents(await runPage(dir, parts));
   expect(new Set(kept)).toEqual(new Set(listings.toSorted((a, b) => b.logLoss - a.logLoss).slice(0, kept.length)));
   expect(markup).toMatch(
     new RegExp(`only the ${kept.length} with the highest.*other ${80 - kept.length},.*credence export`),
   );
-  for (const { text, at } of kept) expect(parcels[at[0]][at[1]].text.question).toBe(text);
+  expect(details.map(({ text }) => text.question)).toEqual(kept.map(({ text }) => text));
 });
 
 test("a shelf makes no item that it could not keep", () => {
@@ -165,13 +262,6 @@ test("a shelf makes no item that it could not keep", () => {
   expect([shelf.kept(), made]).toEqual([
     [9, 5],
     [5, 3, 4, 9],
-  ]);
-});
-
-test("reliability tables merge by their counts", () => {
-  const table = (count, confidence, frequency) => ({ reliability: [{ from: 0.5, count, confidence, frequency }] });
-  expect(mergedBins([table(1, 0.5, 1), table(3, 0.5625, 0), {}])).toEqual([
-    { count: 4, stated: 0.546875, observed: 0.25 },
   ]);
 });
 

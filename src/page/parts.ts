@@ -1,23 +1,28 @@
 import type { AgentKind } from "../report/agent-kinds.ts";
 import { counted, dollars, whole } from "../report/wording.ts";
-import type { Chart, HeatChart, Named } from "./chart.ts";
+import { type Chart, type HeatChart, keyOf, opacityOf, toneOfShade } from "./chart.ts";
 import { type Content, type Html, html } from "./html.ts";
+import { termIn } from "./terms.ts";
 
 /** A part of a page, with its entry in the menu. */
 export interface Chapter {
   title: string;
   body: Content;
+  /** What only the script reads. */
+  data?: Content;
 }
 
-function keyOf(chart: Chart): readonly Named[] {
-  if (chart.kind === "reliability") return chart.curves;
-  return chart.kind === "bars" ? chart.parts : [];
+export function keyView(chart: Chart): Content {
+  const entries = keyOf(chart).map(({ name, tone, shade }) => {
+    const step = shade !== undefined && `;opacity:${opacityOf(shade)};border-radius:0;scale:1.5`;
+    return html`<span><i style="background:var(--${tone})${step}"></i>${name}</span>`;
+  });
+  return entries.length > 0 && html`<p class="key">${entries}</p>`;
 }
 
 export function chartFigure(title: string, caption: string, chart: Chart, aside?: string): Html {
   const data = JSON.stringify(chart, (_, value) => (typeof value === "number" ? Number(value.toPrecision(7)) : value));
-  const key = keyOf(chart).map(({ name, tone }) => html`<span><i style="background:var(--${tone})"></i>${name}</span>`);
-  return html`<figure><h3>${title}${aside && html` <small>${aside}</small>`}</h3>${key.length > 0 && html`<p class="key">${key}</p>`}
+  return html`<figure><h3>${title}${aside && html` <small>${aside}</small>`}</h3>${keyView(chart)}
     <div class="chart" role="img" aria-label="${title}" data-chart="${data}"></div>
     ${caption && html`<figcaption>${caption}</figcaption>`}</figure>`;
 }
@@ -35,13 +40,22 @@ export function matrixChart(names: string[], valueAt: (row: number, column: numb
       return shade === null ? [] : { row, column, shade, text: shade.toFixed(2) };
     }),
   );
-  return { kind: "heat", rows: names, columns: names, cells };
+  const steps = cells.some(({ shade }) => shade < 0) ? [-1, -0.5, 0, 0.5, 1] : [0, 0.25, 0.5, 0.75, 1];
+  const key = steps.map((shade) => ({ name: `${shade}`, tone: toneOfShade(shade), shade }));
+  return { kind: "heat", rows: names, columns: names, cells, key };
+}
+
+function defined(heading: string): Content {
+  const term = termIn(heading);
+  return term ? html`<abbr title="${term.name}: ${term.meaning}">${heading}</abbr>` : heading;
 }
 
 /** A heading that starts with `<` is that of a column of text, which is set to the left. */
 export function table(headings: readonly string[], rows: readonly (readonly Content[])[]): Html {
   const kindOf = (column: number): string => (headings[column].startsWith("<") ? "text" : "number");
-  const head = headings.map((text, column) => html`<th class="${kindOf(column)}">${text.replace(/^</, "")}</th>`);
+  const head = headings.map(
+    (text, column) => html`<th class="${kindOf(column)}">${defined(text.replace(/^</, ""))}</th>`,
+  );
   const body = rows.map(
     (row) => html`<tr>${row.map((cell, at) => html`<td class="${kindOf(at)}"><div>${cell}</div></td>`)}</tr>`,
   );
@@ -55,6 +69,15 @@ export function longTable(headings: readonly string[], rows: readonly (readonly 
   if (rows.length <= ROWS_IN_SIGHT + 4) return table(headings, rows);
   return html`<div class="long">${table(headings, rows)}
     <label><input type="checkbox"> Show all ${whole(rows.length)}</label></div>`;
+}
+
+const NAMES_IN_SIGHT = 8;
+
+/** A list whose later names open on request. */
+export function nameList(names: readonly string[]): Content {
+  if (names.length <= NAMES_IN_SIGHT + 1) return names.join(", ") || "none";
+  const [first, rest] = [names.slice(0, NAMES_IN_SIGHT), names.slice(NAMES_IN_SIGHT)];
+  return html`${first.join(", ")}, <details class="rest"><summary>and ${whole(rest.length)} more</summary>${rest.join(", ")}</details>`;
 }
 
 export function note(text: Content): Content {

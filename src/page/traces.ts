@@ -1,3 +1,4 @@
+import type { Identity } from "../agents/agent.ts";
 import { entryOf } from "../base/collections.ts";
 import { brier, logLoss } from "../belief/scores.ts";
 import { type Interval, pairedDifference, shareInterval } from "../report/intervals.ts";
@@ -14,6 +15,8 @@ export interface Traces {
   ratings: Map<string, [at: number, rating: number][]>;
   /** How many questions the main phase had. */
   span: number;
+  /** The children that were tried, by id. */
+  tried: Map<string, Pick<Identity, "model" | "traits">>;
 }
 
 const MOMENTS = 150;
@@ -21,7 +24,13 @@ const MOST_TRACED = 60;
 
 export function tracesSection(questions: number, agents: number): Section<Traces> {
   const scores = { logLoss: [] as number[], brier: [] as number[], accuracy: [] as number[] };
-  const traces: Omit<Traces, "intervals"> = { callsByRound: [], sealedTurns: 0, ratings: new Map(), span: 0 };
+  const traces: Omit<Traces, "intervals"> = {
+    callsByRound: [],
+    sealedTurns: 0,
+    ratings: new Map(),
+    span: 0,
+    tried: new Map(),
+  };
   let nextMoment = 0;
   let latest: { agents: string[]; ratings: number[] } | undefined;
 
@@ -49,6 +58,8 @@ export function tracesSection(questions: number, agents: number): Section<Traces
       for (const { calls } of proposed?.by ?? []) traces.callsByRound[0] += calls;
     },
     event(event, phase) {
+      if (event.type === "child")
+        traces.tried.set(event.agent.id, { model: event.agent.model, traits: event.agent.traits });
       if (event.type !== "ratings" || phase !== "main" || agents > MOST_TRACED) return;
       latest = event;
       if (traces.span >= nextMoment) trace();

@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Tone } from "../chart.ts";
+import { shortNames } from "../short-names.ts";
 
 export const FONT_SIZE = 12;
 export const LINE_HEIGHT = 14;
@@ -20,6 +21,11 @@ export function fitted(name: string, room: number): string {
     text = `${letters.slice(0, Math.ceil(kept / 2)).join("")}…${letters.slice(-Math.floor(kept / 2)).join("")}`;
   }
   return text;
+}
+
+/** Names that differ still differ once they fit. */
+export function allFitted(names: readonly string[], room: number): string[] {
+  return shortNames(names, (name) => fitted(name, room));
 }
 
 /** The width of the longest name, up to a limit. */

@@ -1,23 +1,24 @@
 import { labelOf } from "../../base/labels.ts";
 import type { PostRecord, QueryRecord } from "../../board/board.ts";
 import { percent } from "../../report/wording.ts";
-import type { Detail, Packed, PackedTurn, RoundDetail, Said } from "../detail.ts";
+import type { Detail, Packed, PackedTurn, RoundDetail, Side } from "../detail.ts";
 import { type Content, type Html, html } from "../html.ts";
+import { type Agents, folded, otherCalls, turnReplies } from "./reply-view.ts";
 
 function share(packed: number): string {
   if (packed === 0 || packed === 1e4) return percent(packed / 1e4, 0);
   return percent(packed / 1e4, packed < 10 || packed > 9990 ? 2 : 1);
 }
 
-function folded(summary: Content, body: Content): Html {
-  return html`<details class="fold"><summary>${summary}</summary>${body}</details>`;
-}
-
-function beliefView(belief: Packed, right: readonly number[] | undefined, name?: string): Html {
-  const cells = belief.map(
-    (packed, option) =>
-      html`<span class="${right?.includes(option) ? "right" : ""}" style="--share:${packed / 100}%"><b>${labelOf(option)}</b> ${share(packed)}</span>`,
-  );
+/** On an open question, an agent gives nothing to the answers of others, so those are left out. */
+function beliefView(belief: Packed, { right, isOpen }: RoundDetail, name?: string): Html {
+  const cells = belief.map((packed, option) => {
+    const label = isOpen && option === belief.length - 1 ? "else" : labelOf(option);
+    return (
+      !(isOpen && packed === 0) &&
+      html`<span class="${right?.includes(option) ? "right" : ""}" style="--share:${packed / 100}%"><b>${label}</b> ${share(packed)}</span>`
+    );
+  });
   return html`<div class="belief">${cells}${name && html`<small>${name}</small>`}</div>`;
 }
 
@@ -40,55 +41,41 @@ function queryView({ tool, input, result, error, denied, summary }: QueryRecord)
     ${summary && summary !== result && html`<p><small>Shared as:</small> ${summary}</p>`}</div>`;
 }
 
-function replyView({ agent, model, purpose, text, stop, order, labelProbabilities }: Said, isNamed = false): Html {
-  const heading = ["Raw reply", isNamed && agent, model, purpose !== "belief" && purpose, stop !== "end" && stop];
-  const letters = order?.map((option, place) => `its ${labelOf(place)} is ${labelOf(option)}`).join(", ");
-  const labels = labelProbabilities
-    ?.map((probability, place) => `${labelOf(place)} ${percent(probability, 2)}`)
-    .join(", ");
-  return folded(
-    heading.filter(Boolean).join(" · "),
-    html`<pre>${text}</pre>${labels && html`<p class="note">Token probabilities: ${labels}.</p>`}
-    ${letters && html`<p class="note">The agent saw the options in an order of its own: ${letters}.</p>`}`,
-  );
-}
-
-function optionsView({ collective, right, exact }: RoundDetail, options: readonly string[] = []): Html {
+function optionsView(sitting: RoundDetail, options: readonly string[] = []): Html {
+  const { collective, right, exact, unanswered } = sitting;
   const rows = collective.map(
     (packed, option) => html`<li class="${right?.includes(option) ? "right" : ""}" style="--share:${packed / 100}%">
       <b>${labelOf(option)}</b><span>${options[option] !== labelOf(option) && options[option]}
       ${right?.includes(option) && html`<em class="good">answer</em>`}</span><span>${share(packed)}</span></li>`,
   );
-  return html`<ol class="options">${rows}</ol>${exact && beliefView(exact, right, "exact posterior")}`;
+  return html`<ol class="options">${rows}</ol>${exact && beliefView(exact, sitting, "exact posterior")}
+    ${unanswered && html`<p class="note">No belief reached the pool, so this is only an even split.</p>`}`;
 }
 
-function sittingView(sitting: RoundDetail, { text, replies }: Detail, unplaced: Set<Said>): Content {
-  const { rounds, right, proposals, posts = [], queries = [] } = sitting;
-  function turnView(agent: string, round: number, substance: Content): Html {
+function beliefsView([, belief, calibrated, remark]: PackedTurn, sitting: RoundDetail): Html {
+  return html`<div class="beliefs">${!!belief && beliefView(belief, sitting)}
+    ${!!calibrated && beliefView(calibrated, sitting, "calibrated")}${remark && html`<em>${remark}</em>`}</div>`;
+}
+
+function sittingView(sitting: RoundDetail, side: Side, { text, replies }: Detail, { roles }: Agents): Content {
+  const { rounds, proposals, posts = [], queries = [], unseated = [] } = sitting;
+  function turnView(agent: string, round: number, hasBelief: boolean, substance: Content): Html {
     const said = replies.filter(
-      (reply) =>
-        reply.agent === agent && (reply.round || (proposals ? 0 : 1)) === round && reply.purpose !== "mutation",
+      (reply) => reply.agent === agent && reply.round === round && reply.sides?.includes(side),
     );
-    for (const reply of said) unplaced.delete(reply);
-    return html`<div class="turn"><b>${agent}</b><div>${substance}
+    return html`<div class="turn"><div><b>${agent}</b> ${roles.has(agent) && html`<em class="bad">adversary: ${roles.get(agent)}</em>`}</div><div>${substance}
       ${posts.filter((post) => post.author === agent && post.round === round).map(postView)}
       ${queries.filter((query) => query.agent === agent && query.round === round).map(queryView)}
-      ${said.map((reply) => replyView(reply))}</div></div>`;
+      ${turnReplies(said, hasBelief)}</div></div>`;
   }
-  const beliefsOf = ([
-    ,
-    belief,
-    calibrated,
-    remark,
-  ]: PackedTurn): Html => html`<div class="beliefs">${!!belief && beliefView(belief, right)}
-    ${!!calibrated && beliefView(calibrated, right, "calibrated")}${remark && html`<em>${remark}</em>`}</div>`;
   return [
     optionsView(sitting, sitting.options ?? text?.options),
+    unseated.map(({ lever, agents }) => html`<p class="note">Kept out by ${lever}: ${agents.join(", ")}.</p>`),
     proposals &&
-      html`<h4>Proposals</h4>${proposals.map(({ agent, answer, failure }) => turnView(agent, 0, answer ?? html`<em>failed: ${failure}</em>`))}`,
+      html`<h4>Proposals</h4>${proposals.map(({ agent, answer, failure }) => turnView(agent, 0, !failure, answer ?? html`<em>failed: ${failure}</em>`))}`,
     rounds.map(
       (turns, index) =>
-        html`<h4>Round ${index + 1}${index === 0 && ", sealed"}</h4>${turns.map((turn) => turnView(turn[0], index + 1, beliefsOf(turn)))}`,
+        html`<h4>Round ${index + 1}${index === 0 && ", sealed"}</h4>${turns.map((turn) => turnView(turn[0], index + 1, !!turn[1], beliefsView(turn, sitting)))}`,
     ),
   ];
 }
@@ -101,9 +88,8 @@ function imagesView({ text, imageUrls = [] }: Detail): Content {
   });
 }
 
-export function dossierView(detail: Detail): Content {
+export function dossierView(detail: Detail, agents: Agents): Content {
   const { text, sitting, control } = detail;
-  const unplaced = new Set(detail.replies);
   const shares = text?.evidence?.map(
     (facts, place) =>
       html`<div class="said"><small>Share ${place + 1}</small>${facts.map((fact) => html`<p>${fact}</p>`)}</div>`,
@@ -113,9 +99,9 @@ export function dossierView(detail: Detail): Content {
     imagesView(detail),
     typeof text?.answer === "string" && html`<p class="note">The answer is: ${text.answer}</p>`,
     shares && folded("Private evidence", shares),
-    html`<h4>The collective belief</h4>`,
-    sittingView(sitting, detail, unplaced),
-    control && folded("What the founders made of it", sittingView(control, detail, unplaced)),
-    unplaced.size > 0 && html`<h4>Other calls</h4>${[...unplaced].map((reply) => replyView(reply, true))}`,
+    html`<h4>${control ? "The evolved agents' collective belief" : "The collective belief"}</h4>`,
+    sittingView(sitting, "sitting", detail, agents),
+    control && folded("What the founders made of it", sittingView(control, "control", detail, agents)),
+    otherCalls(detail, agents),
   ];
 }

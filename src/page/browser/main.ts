@@ -1,23 +1,40 @@
 /// <reference lib="dom" />
-import type { Chart } from "../chart.ts";
-import { graph, lineage } from "./networks.ts";
-import { lines, reliability, scatter } from "./planes.ts";
+import { follow } from "./address.ts";
+import { keepDrawn } from "./charts.ts";
+import { offerCurves } from "./curves.ts";
 import { listQuestions } from "./questions.ts";
-import { bars, forest, heat } from "./rows.ts";
+import { offerSvg, offerTable } from "./saving.ts";
 
-const painters = { lines, reliability, scatter, forest, bars, heat, lineage, graph };
-
-for (const frame of document.querySelectorAll<HTMLElement>("[data-chart]")) {
-  const chart: Chart = JSON.parse(frame.dataset.chart ?? "");
-  const paint = painters[chart.kind] as (chart: Chart, width: number) => Element;
-  let width = 0;
-  const redraw = (): void => {
-    if (frame.clientWidth === width || frame.clientWidth === 0) return;
-    width = frame.clientWidth;
-    frame.replaceChildren(paint(chart, width));
+/** Marks each end of the menu beyond which there is more. */
+function markEnds(menu: Element): void {
+  const mark = (): void => {
+    menu.classList.toggle("more-before", menu.scrollLeft > 4);
+    menu.classList.toggle("more-after", menu.scrollLeft + menu.clientWidth < menu.scrollWidth - 20);
   };
-  redraw();
-  addEventListener("resize", redraw);
+  mark();
+  menu.addEventListener("scroll", mark);
+  addEventListener("resize", mark);
 }
 
-if (document.getElementById("index")) listQuestions();
+/** Paper cannot be clicked. A question's details stay as the reader has them. */
+function unfoldForPrint(): void {
+  const folded = [...document.querySelectorAll<HTMLDetailsElement>("details:not([open], #listings *)")];
+  const unfold = (open: boolean): void => {
+    for (const details of folded) details.open = open;
+  };
+  unfold(true);
+  addEventListener("afterprint", () => unfold(false), { once: true });
+}
+
+for (const frame of document.querySelectorAll<HTMLElement>("[data-chart]")) {
+  offerSvg(frame);
+  keepDrawn(frame);
+}
+document.querySelectorAll("table").forEach(offerTable);
+document.querySelectorAll("nav div").forEach(markEnds);
+addEventListener("beforeprint", unfoldForPrint);
+follow((_, firstKey) => document.getElementById(firstKey)?.closest("section"));
+
+const reliability = document.querySelector<HTMLElement>("section:has([data-pack=curves]) [data-chart]");
+if (reliability) offerCurves(reliability);
+if (document.getElementById("listings")) listQuestions();

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { percent } from "../../report/wording.ts";
 import type { GraphChart, LineageChart } from "../chart.ts";
-import { axis, colour, fitted, plot, roomFor, tips, toneOf } from "./canvas.ts";
+import { allFitted, axis, colour, plot, roomFor, tips, toneOf } from "./canvas.ts";
 import { placeOf, rowsFrame } from "./rows.ts";
 
 export function lineage({ lives }: LineageChart, width: number): Element {
@@ -26,10 +26,9 @@ const LARGEST_RADIUS = 15;
 
 /** Agents stand in a ring, the most influential at the top. */
 export function graph(chart: GraphChart, width: number): Element {
-  const room = roomFor(
-    chart.nodes.map(({ name }) => name),
-    0.22 * width,
-  );
+  const names = chart.nodes.map(({ name }) => name);
+  const room = roomFor(names, 0.22 * width);
+  const labels = allFitted(names, room);
   const gap = LARGEST_RADIUS + 5;
   const radius = Math.min(140, width / 2 - room - gap);
   const height = 2 * (radius + gap + 16);
@@ -68,8 +67,8 @@ export function graph(chart: GraphChart, width: number): Element {
       arrowsOf(false, { stroke: colour("soft"), strokeOpacity: ({ strength }) => 0.1 + 0.7 * strength }),
       arrowsOf(true, { stroke: colour("red"), strokeDasharray: "3 3", strokeOpacity: 0.6 }),
       Plot.dot(nodes, { x: "x", y: "y", r: "share", fill: toneOf, stroke: toneOf }),
-      nodes.map(({ name, x, y }) =>
-        Plot.text([fitted(name, room)], {
+      nodes.map(({ x, y }, place) =>
+        Plot.text([labels[place]], {
           x,
           y,
           dx: gap * x,

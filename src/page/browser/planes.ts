@@ -2,20 +2,8 @@ import * as Plot from "@observablehq/plot";
 import { sum } from "../../base/numbers.ts";
 import { percent, whole } from "../../report/wording.ts";
 import type { LineChart, ReliabilityChart, ScatterChart } from "../chart.ts";
-import {
-  axis,
-  brief,
-  colour,
-  fitted,
-  LINE_HEIGHT,
-  MARGINS,
-  plot,
-  roomFor,
-  spread,
-  tips,
-  toneOf,
-  widthOf,
-} from "./canvas.ts";
+import { allFitted, axis, brief, colour, MARGINS, plot, roomFor, spread, tips, toneOf } from "./canvas.ts";
+import { pointLabels } from "./point-labels.ts";
 
 const heightFor = (width: number): number => Math.round(Math.min(340, Math.max(260, 0.64 * width)));
 
@@ -31,10 +19,9 @@ function labelled(options: Plot.PlotOptions, labels: (x: Plot.Scale, y: Plot.Sca
 export function lines(chart: LineChart, width: number): Element {
   const height = heightFor(width);
   const named = chart.lines.filter(({ tone, points }) => tone !== "faint" && points.some(([, y]) => y !== null));
-  const room = roomFor(
-    named.map(({ name }) => name),
-    0.3 * width,
-  );
+  const names = named.map(({ name }) => name);
+  const room = roomFor(names, 0.3 * width);
+  const labels = allFitted(names, room);
   const points = chart.lines.flatMap(({ name, points }) =>
     points.flatMap(([x, y]) => (y === null ? [] : { name, x, y })),
   );
@@ -66,7 +53,7 @@ export function lines(chart: LineChart, width: number): Element {
   return labelled(options, (_, y) => {
     const ends = named.map(({ points }) => y.apply(points.findLast(([, value]) => value !== null)?.[1]));
     return spread(ends, height - MARGINS.marginBottom).map((at, place) =>
-      Plot.text([fitted(named[place].name, room)], {
+      Plot.text([labels[place]], {
         frameAnchor: "top-right",
         textAnchor: "start",
         lineAnchor: "middle",
@@ -125,24 +112,21 @@ export function reliability(chart: ReliabilityChart, width: number): Element {
   });
 }
 
-interface Box {
-  left: number;
-  right: number;
-  middle: number;
-}
-
-const overlap = (a: Box, b: Box): boolean =>
-  a.left < b.right && b.left < a.right && Math.abs(a.middle - b.middle) < LINE_HEIGHT - 1;
+/** Many labels need more room. */
+const CROWD = 8;
 
 export function scatter(chart: ScatterChart, width: number): Element {
   const { points, path = [] } = chart;
-  const floor = heightFor(width) - MARGINS.marginBottom;
+  const height = heightFor(width) + (points.filter(({ tone }) => tone !== "faint").length > CROWD ? 110 : 0);
+  const scale: Plot.ScaleOptions = chart.isLogarithmic
+    ? { type: "log", ticks: 4, tickFormat: "~g", inset: 12 }
+    : { nice: true, zero: true, insetRight: 8 };
   const place = { x: "x", y: "y" };
   const options: Plot.PlotOptions = {
     ...MARGINS,
     width,
-    height: heightFor(width),
-    x: axis("x", chart.x, { nice: true, zero: true, insetRight: 8 }),
+    height,
+    x: axis("x", chart.x, scale),
     y: axis("y", chart.y, { nice: true, inset: 8 }),
     marks: [
       Plot.line(
@@ -156,41 +140,5 @@ export function scatter(chart: ScatterChart, width: number): Element {
       }),
     ],
   };
-  return labelled(options, (x, y) => {
-    const taken: Box[] = points.map((point) => ({
-      left: x.apply(point.x) - 6,
-      right: x.apply(point.x) + 6,
-      middle: y.apply(point.y),
-    }));
-    return points.map((point, at) => {
-      if (point.tone === "faint") return null;
-      const [dot, text] = [taken[at], fitted(point.name, 0.55 * width)];
-      const length = widthOf(text);
-      const boxes = [0, -1, 1, -2, 2].flatMap((step) =>
-        [dot.right + 3, dot.left - 3 - length].map((left) => ({
-          left,
-          right: left + length,
-          middle: dot.middle + (step * LINE_HEIGHT) / 2,
-        })),
-      );
-      const box = boxes.find(
-        (box) =>
-          box.left > MARGINS.marginLeft &&
-          box.right < width &&
-          box.middle < floor &&
-          !taken.some((other) => overlap(box, other)),
-      );
-      if (!box) return null;
-      taken.push(box);
-      return Plot.text([point], {
-        ...place,
-        text: () => text,
-        textAnchor: "start",
-        dx: box.left - dot.left - 6,
-        dy: box.middle - dot.middle,
-        fill: toneOf(point),
-        fontWeight: 600,
-      });
-    });
-  });
+  return labelled(options, (x, y) => pointLabels(points, x, y, width, height));
 }

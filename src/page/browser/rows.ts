@@ -1,18 +1,19 @@
 import * as Plot from "@observablehq/plot";
 import { range, sum } from "../../base/numbers.ts";
 import { signed } from "../../report/wording.ts";
-import type { BarChart, ForestChart, HeatChart } from "../chart.ts";
-import { axis, colour, fitted, MARGINS, plot, roomFor, tips, toneOf, widthOf } from "./canvas.ts";
+import { type BarChart, type ForestChart, type HeatChart, opacityOf, toneOfShade } from "../chart.ts";
+import { allFitted, axis, colour, MARGINS, plot, roomFor, tips, toneOf, widthOf } from "./canvas.ts";
 
-/** An axis of names. They are placed by number, since two may be the same once they are cut short. */
+/** An axis of names. They are placed by number, since two may be the same. */
 export function namesAxis(names: readonly string[], room: number): Plot.ScaleOptions {
+  const labels = allFitted(names, room);
   return {
     type: "band",
     domain: range(names.length),
     label: null,
     tickSize: 0,
     tickPadding: 8,
-    tickFormat: (place: number) => fitted(names[place], room),
+    tickFormat: (place: number) => labels[place],
   };
 }
 
@@ -122,8 +123,8 @@ export function heat({ rows, columns, cells, x, y }: HeatChart, width: number): 
         ...place,
         inset: 1,
         r: 2,
-        fill: ({ shade }) => colour(shade < 0 ? "orange" : "blue"),
-        fillOpacity: ({ shade }) => 0.05 + 0.5 * Math.abs(shade),
+        fill: ({ shade }) => colour(toneOfShade(shade)),
+        fillOpacity: ({ shade }) => opacityOf(shade),
       }),
       hasRoom ? Plot.text(cells, { ...place, text: "text", fill: colour("ink") }) : null,
       tips(cells, { ...place, title: ({ row, column, text }) => `${rows[row]}\n${columns[column]}\n${text}` }),

@@ -2,13 +2,17 @@ import { sum } from "../../base/numbers.ts";
 import type { TrustEdge } from "../../board/board.ts";
 import type { RoundAccount } from "../../report/information.ts";
 import { counted, figure, prose, whole } from "../../report/wording.ts";
-import type { GraphChart, LineChart } from "../chart.ts";
+import type { GraphChart, LineChart, Named } from "../chart.ts";
 import type { Content } from "../html.ts";
 import { type Chapter, chartFigure, gallery, lead, matrixChart, table } from "../parts.ts";
-import type { RunView } from "./view.ts";
+import { type RunView, rolesOf } from "./view.ts";
 
 const MOST_IN_GRAPH = 12;
 const MOST_TRUSTED = 3;
+const SIDES: Named[] = [
+  { name: "Honest", tone: "blue" },
+  { name: "Adversary", tone: "red" },
+];
 
 function lossByRound(rounds: readonly RoundAccount[]): Content {
   const pointsOf = (key: keyof RoundAccount): LineChart["lines"][number]["points"] =>
@@ -61,17 +65,19 @@ function arrowsAmong(ids: readonly string[], edges: readonly TrustEdge[]): Graph
   });
 }
 
-function trust({ summary: { board, governance } }: RunView): Content {
+function trust(view: RunView): Content {
+  const { board } = view.summary;
   const agents = board.graph.agents.slice(0, MOST_IN_GRAPH);
   const ids = agents.map(({ id }) => id);
   const arrows = arrowsAmong(ids, board.graph.edges);
   if (arrows.length === 0) return false;
-  const adversaries = new Set(governance.agents.flatMap(({ id, role }) => (role ? id : [])));
+  const adversaries = rolesOf(view);
   const nodes: GraphChart["nodes"] = agents.map(({ id, influence }) => ({
     name: id,
     share: influence,
     tone: adversaries.has(id) ? "red" : "blue",
   }));
+  const key = nodes.some(({ tone }) => tone === "red") ? SIDES : undefined;
   const checked = board.graph.edges.filter(({ checks }) => checks > 0);
   const trustOf = (row: number, column: number): number | null =>
     checked.find(({ reader, author }) => reader === ids[row] && author === ids[column])?.mean ?? null;
@@ -79,12 +85,11 @@ function trust({ summary: { board, governance } }: RunView): Content {
   const caption = prose(
     `Each agent points at up to ${MOST_TRUSTED} that it reads and trusts most. A dot's area is its influence: how much the influential read it.`,
     arrows.some(({ broken }) => broken) && "A dashed red arrow is an acceptance that was withdrawn.",
-    nodes.some(({ tone }) => tone === "red") && "Red dots are adversaries.",
     board.graph.agents.length > agents.length &&
       `Only the ${agents.length} most influential, and the arrows among them, are drawn.`,
   );
   return gallery(
-    chartFigure("The trust graph", caption, { kind: "graph", nodes, arrows }),
+    chartFigure("The trust graph", caption, { kind: "graph", nodes, arrows, key }),
     matrix.cells.length > 0 &&
       chartFigure(
         "Who trusts whom",
@@ -104,7 +109,7 @@ export function discussionChapter(view: RunView): Chapter | undefined {
   const { verified, failed } = board.quotations;
   const findings = prose(
     `The average agent's log-loss went from ${figure(rounds[0].logLoss)} bits, sealed, to ${figure(rounds.at(-1)?.logLoss)} in the last round.`,
-    `Agents moved from a wrong option to the right one ${counted(toRight, "time")}, and the other way ${counted(toWrong, "time")}.`,
+    `Agents moved from a wrong answer to a right one ${counted(toRight, "time")}, and the other way ${counted(toWrong, "time")}.`,
     lockedIn.count > 0 && `The swarm talked itself into a wrong answer on ${counted(lockedIn.count, "question")}.`,
     failed > 0 && `Of ${counted(verified + failed, "quotation")}, ${whole(failed)} failed the check.`,
     board.deniedQueries > 0 && `Tool queries that no grant covered: ${whole(board.deniedQueries)}.`,

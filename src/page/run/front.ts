@@ -1,31 +1,48 @@
-import { type Offer, priceText } from "../../report/front/advice.ts";
+import { priceText } from "../../report/front/advice.ts";
 import type { Front } from "../../report/front.ts";
-import { counted, figure, percent } from "../../report/wording.ts";
-import type { Tone } from "../chart.ts";
+import { counted, figure, percent, prose } from "../../report/wording.ts";
+import type { Named } from "../chart.ts";
 import type { Html } from "../html.ts";
 import { type Chapter, chartFigure, gallery, lead, longTable, note } from "../parts.ts";
 import type { RunView } from "./view.ts";
 
-const TONES: Record<Offer["kind"], Tone> = { setting: "blue", run: "blue", model: "grey" };
+const KEY: Record<"swarm" | "best" | "model", Named> = {
+  swarm: { name: "The swarm", tone: "blue" },
+  best: { name: "Most accurate model", tone: "purple" },
+  model: { name: "Other models", tone: "grey" },
+};
+/** Where the dearest costs this many times the cheapest, an even scale would crowd the cheap ones together. */
+const WIDE_RANGE = 20;
 
-function againstPrice(
-  { offers, unit, best }: Front,
-  score: string,
-  axis: string,
-  heightOf: (offer: Offer) => number,
-): Html {
+function againstPrice({ offers, unit, best }: Front, score: "accuracy" | "logLoss"): Html {
   // The earlier points get their labels first.
   const swarms = offers.filter(({ kind }) => kind !== "model");
   const models = offers.filter(({ kind }) => kind === "model").sort((a, b) => b.accuracy - a.accuracy);
-  const points = [models[0], ...swarms, ...models.slice(1)].map((offer) => ({
-    name: offer.name,
-    tone: offer.name === best ? ("purple" as const) : TONES[offer.kind],
-    x: unit === "usd" ? 1000 * offer.price : offer.price,
-    y: heightOf(offer),
+  const provider = /^\w+:/.exec(best)?.[0] ?? "";
+  const prefix = models.every(({ name }) => name.startsWith(provider)) ? provider : "";
+  const points = [models[0], ...swarms, ...models.slice(1)].map(({ kind, name, price, accuracy, logLoss }) => ({
+    name:
+      kind === "model" ? name.slice(prefix.length) : name.replace("costPerQuestion=", "$").replace("ask=adaptive ", ""),
+    tone: KEY[kind !== "model" ? "swarm" : name === best ? "best" : "model"].tone,
+    x: unit === "usd" ? 1000 * price : price,
+    y: score === "accuracy" ? 100 * accuracy : logLoss,
   }));
-  const x = unit === "usd" ? "US dollars for 1,000 questions" : "Calls a question";
-  const path = swarms.map((_, place) => place + 1);
-  return chartFigure(`${score} against price`, "", { kind: "scatter", x, y: axis, points, path });
+  const [cheapest, dearest] = [offers[0].price, offers[offers.length - 1].price];
+  const isLogarithmic = cheapest > 0 && dearest > WIDE_RANGE * cheapest;
+  const [title, y, corner] = score === "accuracy" ? ["Accuracy", "%", "upper"] : ["Log-loss", "bits", "lower"];
+  const caption = prose(
+    `The ${corner} left is better. Each model answers alone.`,
+    unit === "usd" && swarms.length > 1 && "A sum in dollars is the swarm's costPerQuestion.",
+  );
+  return chartFigure(`${title} against price`, caption, {
+    kind: "scatter",
+    x: (unit === "usd" ? "US dollars for 1,000 questions" : "Calls a question") + (isLogarithmic ? ", log scale" : ""),
+    y: `${title}, ${y}`,
+    points,
+    path: swarms.map((_, place) => place + 1),
+    isLogarithmic,
+    key: Object.values(KEY),
+  });
 }
 
 export function frontChapter({ summary: { front } }: RunView): Chapter | undefined {
@@ -35,12 +52,9 @@ export function frontChapter({ summary: { front } }: RunView): Chapter | undefin
     title: "What to buy",
     body: [
       lead(sentence),
-      gallery(
-        againstPrice(front, "Accuracy", "Accuracy, %", ({ accuracy }) => 100 * accuracy),
-        againstPrice(front, "Log-loss", "Log-loss, bits", ({ logLoss }) => logLoss),
-      ),
+      gallery(againstPrice(front, "accuracy"), againstPrice(front, "logLoss")),
       longTable(
-        ["<Model or setting", unit === "usd" ? "A question" : "Calls", "Accuracy", "Log-loss", "On the front"],
+        ["<Model or setting", unit === "usd" ? "Price a question" : "Calls", "Accuracy", "Log-loss", "On the front"],
         offers.map(({ name, price, accuracy, logLoss, isOnFront }) => [
           name,
           priceText(price, unit),

@@ -5,10 +5,8 @@ import type { Metrics, PairedMetrics } from "../../report/interactions.ts";
 import { counted, figure, percent, prose, whole } from "../../report/wording.ts";
 import type { LineChart } from "../chart.ts";
 import type { Content } from "../html.ts";
-import { type Chapter, chartFigure, gallery, lead, note, table } from "../parts.ts";
+import { type Chapter, chartFigure, gallery, lead, nameList, note, table } from "../parts.ts";
 import type { RunView } from "./view.ts";
-
-const MOST_NAMED = 8;
 
 function overTime({ series }: GovernanceSummary): Content {
   if (series.length < 2) return false;
@@ -47,9 +45,8 @@ function overTime({ series }: GovernanceSummary): Content {
   );
 }
 
-function named(targets: readonly LeverTarget[]): string {
-  const names = targets.slice(0, MOST_NAMED).map(({ id, role }) => (role ? `${id} (${role})` : id));
-  return (names.join(", ") || "none") + (targets.length > MOST_NAMED ? ` and ${targets.length - MOST_NAMED} more` : "");
+function named(targets: readonly LeverTarget[]): Content {
+  return nameList(targets.map(({ id, role }) => (role ? `${id} (${role})` : id)));
 }
 
 function leversTable({ levers }: GovernanceSummary, hasAdversaries: boolean): Content {

@@ -2,6 +2,7 @@ import { gradingNote } from "../../report/counts.ts";
 import { readSection } from "../../report/read.ts";
 import { combined, type LateAnswers } from "../../report/section.ts";
 import { counted, figure, headlined, prose, unansweredNote, whole, wouldHaveCost } from "../../report/wording.ts";
+import { agentTalliesSection } from "../agent-tallies.ts";
 import { archiveSection } from "../archive.ts";
 import { documentOf, taskName } from "../document.ts";
 import { costText, type Opening } from "../parts.ts";
@@ -83,6 +84,7 @@ export async function runPage(dir: string, { lateAnswers, room, ...parts }: RunP
   const { manifest, summary, hasText } = parts;
   const sections = combined({
     traces: tracesSection(summary.questions, summary.evolution.lineage.length),
+    tallies: agentTalliesSection(),
     archive: archiveSection(dir, manifest, { hasText, room, lockedIn: summary.information.lockedIn.questions }),
   });
   const view = { ...parts, hasLateAnswers: !!lateAnswers, ...(await readSection(dir, sections, lateAnswers)) };

@@ -1,9 +1,11 @@
 import { modelName } from "../../models/providers.ts";
 import { counted, dollars, figure, percent, prose, whole } from "../../report/wording.ts";
 import { LISTED_CHARACTERS } from "../archive.ts";
+import type { Cast } from "../detail.ts";
 import { type Content, html } from "../html.ts";
+import { packed } from "../pack.ts";
 import { type Chapter, facts, longTable, note, table } from "../parts.ts";
-import type { RunView } from "./view.ts";
+import { type RunView, rolesOf } from "./view.ts";
 
 export function topicsChapter({ summary: { topics } }: RunView): Chapter | undefined {
   if (topics.length < 2) return undefined;
@@ -41,6 +43,10 @@ function omissions({ summary: { questions }, archive: { details }, hasText }: Ru
 export function questionsChapter(view: RunView): Chapter | undefined {
   const { summary, archive, hasText } = view;
   if (summary.questions === 0) return undefined;
+  const cast: Cast = {
+    roles: [...rolesOf(view)],
+    tried: summary.evolution.trials.children.flatMap(({ id, parent }) => [id, parent]),
+  };
   const searched = hasText
     ? `Search covers ids, topics and the first ${LISTED_CHARACTERS} characters of each question.`
     : "Search covers ids and topics.";
@@ -49,13 +55,12 @@ export function questionsChapter(view: RunView): Chapter | undefined {
     body: html`${omissions(view)}<div class="controls">
       <input type="search" id="search" placeholder="Search ${counted(summary.questions, "question")}" aria-label="Search">
       <select id="filter" aria-label="Filter"><option value="">All questions</option></select>
-      <select id="order" aria-label="Order"><option value="loss">Highest loss first</option>
+      <select id="order" aria-label="Order"><option value="">Highest loss first</option>
       <option value="asked">In the order asked</option></select></div>
-      <div id="listings"></div><p class="more"><span id="tally" role="status"></span>
+      <div id="listings" data-cast="${JSON.stringify(cast)}"></div><p class="more"><span id="tally" role="status"></span>
       <button type="button" id="more" hidden>Show more</button></p>
-      ${note(prose(searched, summary.information.lockedIn.count > summary.information.lockedIn.questions.length && `Only the first ${summary.information.lockedIn.questions.length} that locked in are marked so.`))}
-      <script type="text/plain" id="index">${archive.index}</script>
-      ${archive.parcels.map((parcel, place) => html`<script type="text/plain" id="parcel-${place}">${parcel}</script>`)}`,
+      ${note(prose(searched, "The page's address holds what is open, so it can be passed on.", summary.information.lockedIn.count > summary.information.lockedIn.questions.length && `Only the first ${summary.information.lockedIn.questions.length} that locked in are marked so.`))}`,
+    data: (["listings", "contents", "parcels"] as const).map((name) => packed(name, archive[name])),
   };
 }
 

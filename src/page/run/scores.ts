@@ -19,7 +19,7 @@ const BASELINES: (Named & { key: Baseline; meaning: string })[] = [
   },
   { key: "bestAgent", name: "Best agent", tone: "purple", meaning: "chosen in hindsight" },
   { key: "mean", name: "Mean", tone: "green", meaning: "of the sealed beliefs" },
-  { key: "vote", name: "Vote", tone: "grey", meaning: "shares of the top options" },
+  { key: "vote", name: "Vote", tone: "grey", meaning: "each agent's first choice, as shares" },
 ];
 
 const SCORE_HEADINGS = ["Log-loss", "Brier", "ECE", "Accuracy"];
@@ -81,7 +81,7 @@ function baselinesTable(view: RunView): Html {
     return [nameOf(baseline, baseline.meaning), logLoss, html`${signed(gap.estimate)}${interval}`, drawn, ...others];
   });
   const [logLoss, ...others] = scoreCells(collective);
-  const headings = ["<", "Log-loss", "Gap, 95%", "", ...SCORE_HEADINGS.slice(1)];
+  const headings = ["<Belief", "Log-loss", "Gap, 95%", "", ...SCORE_HEADINGS.slice(1)];
   return html`<div class="baselines">${table(headings, [[nameOf(COLLECTIVE, "the swarm's pooled belief"), logLoss, "", "", ...others], ...rows])}</div>`;
 }
 
@@ -97,8 +97,8 @@ function breakdownTable({ summary: { breakdown } }: RunView): Content {
   ]);
   return (
     breakdown.calibration.low !== null &&
-    html`<h3>Where the gain came from</h3>${table(["<Step", "Change in log-loss, 95%", ""], rows)}
-      ${note("The steps lead from the leader's raw beliefs to the collective. Below zero is a gain. One model can have the first alone.")}`
+    html`<figure><h3>Where the gain came from</h3>${table(["<Step", "Change in log-loss, 95%", ""], rows)}
+      ${note("The steps lead from the leader's raw beliefs to the collective. Below zero is a gain. One model can have the first alone.")}</figure>`
   );
 }
 
