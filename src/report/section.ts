@@ -55,7 +55,8 @@ export function readerFor<Result>(section: Section<Result>, lateAnswers?: LateAn
     const { answer, grader, doubtful } = known ?? {};
     const right = known && rightOf(waiting, known);
     const marking = { answer, right, grader, doubtful, taughtAfter: late?.taughtAfter };
-    const outcome = { ...waiting, phase, ...marking, revealed: grade?.revealed ?? false, isLate: !grade };
+    // With a spread first, Node 20 leaves a new hidden class in its old heap for every question.
+    const outcome = { phase, revealed: grade?.revealed ?? false, isLate: !grade, ...waiting, ...marking };
     waiting = undefined;
     if (phase === "founders") section.control?.(outcome);
     else section.question?.(outcome);
