@@ -134,5 +134,5 @@ export function sittingOf(outcome: Outcome, hasText: boolean): RoundDetail {
   };
   if (!hasText) return beliefs;
   const proposals = proposed?.by.map(({ agent, answer, failure }) => ({ agent, answer, failure }));
-  return { ...beliefs, options: openOptionsOf(outcome), proposals, posts: board?.posts, queries: board?.queries };
+  return { options: openOptionsOf(outcome), proposals, posts: board?.posts, queries: board?.queries, ...beliefs };
 }

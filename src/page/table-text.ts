@@ -47,12 +47,13 @@ const LATEX_NAMES: Record<string, string> = {
   "<": "textless",
   ">": "textgreater",
   "|": "textbar",
+  "`": "textasciigrave",
 };
 
 /** A bracket or a star at the start of a row would be read as part of the command before it. */
 function latexText(text: string): string {
   return text
-    .replace(/[\\^~<>|{}$&#_%]/g, (mark) => (mark in LATEX_NAMES ? `\\${LATEX_NAMES[mark]}{}` : `\\${mark}`))
+    .replace(/[\\^~<>|`{}$&#_%]/g, (mark) => (mark in LATEX_NAMES ? `\\${LATEX_NAMES[mark]}{}` : `\\${mark}`))
     .replace(/^[[*]/, "{$&}")
     .replace(/(?<=^|[ (])[-−](?=\d)|−/g, () => "$-$")
     .replace(/-(?=-)/g, "-{}");

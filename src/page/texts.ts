@@ -36,9 +36,9 @@ export function openTexts(dir: string): Texts {
         if (!line) return undefined;
         add(entryIn<TaskRow>(line, task));
       }
-      const { question, images, options, evidence, answer } = { ...waiting.get(id), ...keys.get(id) };
+      const { question, images, options, evidence, answer } = waiting.get(id) as TaskRow;
       waiting.delete(id);
-      return { question, images, options, evidence, answer };
+      return { question, images, options, evidence, answer: keys.get(id)?.answer ?? answer };
     },
     close: () => void lines.return(undefined),
   };

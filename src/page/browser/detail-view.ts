@@ -43,9 +43,13 @@ function queryView({ tool, input, result, error, denied, summary }: QueryRecord)
 
 function optionsView(sitting: RoundDetail, options: readonly string[] = []): Html {
   const { collective, right, exact, unanswered } = sitting;
+  const nameOf = (option: number): Content =>
+    options[option] === undefined && sitting.isOpen && option === collective.length - 1
+      ? "something else"
+      : options[option] !== labelOf(option) && options[option];
   const rows = collective.map(
     (packed, option) => html`<li class="${right?.includes(option) ? "right" : ""}" style="--share:${packed / 100}%">
-      <b>${labelOf(option)}</b><span>${options[option] !== labelOf(option) && options[option]}
+      <b>${labelOf(option)}</b><span>${nameOf(option)}
       ${right?.includes(option) && html`<em class="good">answer</em>`}</span><span>${share(packed)}</span></li>`,
   );
   return html`<ol class="options">${rows}</ol>${exact && beliefView(exact, sitting, "exact posterior")}

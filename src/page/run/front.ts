@@ -6,11 +6,8 @@ import type { Html } from "../html.ts";
 import { type Chapter, chartFigure, gallery, lead, longTable, note } from "../parts.ts";
 import type { RunView } from "./view.ts";
 
-const KEY: Record<"swarm" | "best" | "model", Named> = {
-  swarm: { name: "The swarm", tone: "blue" },
-  best: { name: "Most accurate model", tone: "purple" },
-  model: { name: "Other models", tone: "grey" },
-};
+/** Without prices every model stands at one call, where only so many names can be told apart. */
+const MOST_IN_COLUMN = 4;
 /** Where the dearest costs this many times the cheapest, an even scale would crowd the cheap ones together. */
 const WIDE_RANGE = 20;
 
@@ -20,10 +17,16 @@ function againstPrice({ offers, unit, best }: Front, score: "accuracy" | "logLos
   const models = offers.filter(({ kind }) => kind === "model").sort((a, b) => b.accuracy - a.accuracy);
   const provider = /^\w+:/.exec(best)?.[0] ?? "";
   const prefix = models.every(({ name }) => name.startsWith(provider)) ? provider : "";
+  const isCrowded = unit === "calls" && models.length > MOST_IN_COLUMN;
+  const key: Named[] = [
+    { name: "The swarm", tone: "blue" },
+    { name: "Most accurate model", tone: "purple" },
+    { name: "Other models", tone: isCrowded ? "faint" : "grey" },
+  ];
   const points = [models[0], ...swarms, ...models.slice(1)].map(({ kind, name, price, accuracy, logLoss }) => ({
     name:
       kind === "model" ? name.slice(prefix.length) : name.replace("costPerQuestion=", "$").replace("ask=adaptive ", ""),
-    tone: KEY[kind !== "model" ? "swarm" : name === best ? "best" : "model"].tone,
+    tone: key[kind !== "model" ? 0 : name === best ? 1 : 2].tone,
     x: unit === "usd" ? 1000 * price : price,
     y: score === "accuracy" ? 100 * accuracy : logLoss,
   }));
@@ -32,6 +35,7 @@ function againstPrice({ offers, unit, best }: Front, score: "accuracy" | "logLos
   const [title, y, corner] = score === "accuracy" ? ["Accuracy", "%", "upper"] : ["Log-loss", "bits", "lower"];
   const caption = prose(
     `The ${corner} left is better. Each model answers alone.`,
+    isCrowded && "The table names them all.",
     unit === "usd" && swarms.length > 1 && "A sum in dollars is the swarm's costPerQuestion.",
   );
   return chartFigure(`${title} against price`, caption, {
@@ -41,7 +45,7 @@ function againstPrice({ offers, unit, best }: Front, score: "accuracy" | "logLos
     points,
     path: swarms.map((_, place) => place + 1),
     isLogarithmic,
-    key: Object.values(KEY),
+    key,
   });
 }
 

@@ -149,7 +149,7 @@ function lossAgainstCost(view: RunView): Content {
 }
 
 export function scoresChapter(view: RunView): Chapter | undefined {
-  const { graded, everyoneAsked, baselines } = view.summary;
+  const { graded, everyoneAsked, baselines, freeAnswer } = view.summary;
   if (graded === 0) return undefined;
   const { id, inherits } = baselines.bestAgent;
   const hasBaselines = baselinesOf(view).length > 0;
@@ -157,6 +157,8 @@ export function scoresChapter(view: RunView): Chapter | undefined {
     hasBaselines &&
       "The gap is the collective's log-loss less the row's, paired by question: below zero, the collective is better.",
     id !== undefined && `The best agent is ${id}${inherits ? ", with its ancestors" : ""}.`,
+    freeAnswer > 0 &&
+      "On an open question, Brier and ECE are those of the likeliest answer. Where no answer was right, log-loss is that of “something else”, plus 10 bits.",
     !everyoneAsked &&
       "Not every agent was asked every question, so the baselines that need all their beliefs are left out.",
   );
