@@ -185,7 +185,7 @@ test("the page holds them, unless it is made without question text", async () =>
   const { dir } = await runIn(pictured(urlOf(7)), { ...alone, models: ["sim:noisy"] });
   async function details(questionText) {
     const page = readFileSync((await report(dir, { page: true, questionText })).page, "utf8");
-    return String(gunzipSync(Buffer.from(/id="parcel-0">([^<]*)/.exec(page)[1], "base64")));
+    return String(gunzipSync(Buffer.from(/data-pack="parcels">([^<]*)/.exec(page)[1], "base64")));
   }
   expect(await details(true)).toContain(urlOf(7));
   expect(await details(false)).not.toMatch(/image/);
