@@ -211,6 +211,19 @@ test("a run that stops has a page, and late answers reach it", async () => {
   expect(pageIn(out).listings.filter(({ logLoss }) => logLoss >= 0)).toHaveLength(10);
 });
 
+test("a question that came after the run is on the page, with its late answer", async () => {
+  const { dir } = await runIn(sampleRows(6), simulated);
+  const cwd = tempDir({
+    "new.jsonl": toJsonLines([{ id: "late", question: "Late?", options: ["yes", "no"], answer: "no" }]),
+    "key.jsonl": toJsonLines([{ id: "late", answer: "no" }]),
+  });
+  await credence(["ask", dir, "new.jsonl", "--out", "asked"], { cwd });
+  await credence(["learn", dir, "--answers", "key.jsonl", "--asked", "asked"], { cwd });
+  const texts = pageIn(dir).details.map(({ text }) => text);
+  expect(texts.filter(({ question }) => question)).toHaveLength(7);
+  expect(texts).toContainEqual({ question: "Late?", options: ["yes", "no"], answer: 1 });
+});
+
 test("a page that cannot be written is a warning, and the run is whole", async () => {
   const [out, warnings] = [tempDir(), []];
   const onEvent = ({ type }) => type === "end" && mkdirSync(join(out, "report.html"));

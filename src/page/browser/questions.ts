@@ -64,7 +64,7 @@ export async function listQuestions(): Promise<void> {
     if (!order.value) found.sort((a, b) => (listings[b].logLoss ?? -1) - (listings[a].logLoss ?? -1));
     const places = ids.map((wanted) => listings.findIndex(({ id }) => id === wanted));
     [opened, unknown] = [ids.filter((_, at) => places[at] >= 0), ids.filter((_, at) => places[at] < 0)];
-    found = [...new Set([...places.filter((place) => place >= 0), ...found])];
+    found = [...places.filter((place) => place >= 0), ...found.filter((place) => !places.includes(place))];
     list.replaceChildren();
     show(Math.max(PAGE_LENGTH, opened.length));
     for (const row of [...list.children].slice(0, opened.length)) row.toggleAttribute("open");
