@@ -45,6 +45,7 @@ async function race(args: string[], medianMs: number, seed: number) {
     response.end(
       JSON.stringify({
         id: `${served.calls}`,
+        model: "bench",
         choices,
         usage: { prompt_tokens: 200, completion_tokens: 40, total_tokens: 240 },
       }),
