@@ -1,6 +1,6 @@
 // Graders against files of {key, reply, right}: tsx bench/graders.ts [--grader NAME] FILE...
 //   --python PATH   also marks them with Math-Verify, from a Python that has it
-//   --judge SPEC    with --grader judge. With --sample N, that is at most N calls a file.
+//   --judge SPEC    with --grader judge. --sample N draws N cases a file, for at most N calls.
 //   --misses        prints each disagreement
 
 import { execFileSync } from "node:child_process";
@@ -8,6 +8,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { randomStream, shuffled } from "../src/base/random.ts";
 import { exportRun, run } from "../src/index.ts";
 
 const text = { type: "string" } as const;
@@ -54,7 +55,7 @@ for (const file of positionals) {
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  const cases = all.filter((_, at) => at % Math.ceil(all.length / Number(values.sample ?? all.length)) === 0);
+  const cases = values.sample ? shuffled(all, randomStream(1, "sample")).slice(0, Number(values.sample)) : all;
   const marks = await marksOf(cases);
   if (values.misses) console.error(cases.filter(({ right }, at) => right !== marks[at]));
   const input = cases.map((one) => JSON.stringify(one)).join("\n");
